@@ -1,0 +1,61 @@
+//! `halofx render`.
+
+use std::path::{Path, PathBuf};
+
+use halofx::{
+    Target,
+    headless::{Canvas, Gpu, Player},
+    wgpu::TextureFormat,
+};
+
+use crate::{
+    arguments::{Picturing, Staging, Timing},
+    failure::{Failure, Outcome},
+    output,
+};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    staging: Staging,
+    /// The PNG to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    #[command(flatten)]
+    timing: Timing,
+    #[command(flatten)]
+    picturing: Picturing,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let (stage, playtime) = (arguments.staging.stage()?, arguments.timing.playtime()?);
+    check_output(&arguments.output)?;
+    let gpu = Gpu::new()?;
+    let mut player = Player::new(&gpu, &stage)?;
+    player.run(playtime, output::progress("simulating"))?;
+
+    // Half floats, so that faint particles add up before they are rounded to 8 bits.
+    let (width, height) = arguments.picturing.size;
+    let mut canvas =
+        Canvas::new(&gpu, &player.scene, Target::new(TextureFormat::Rgba16Float), width, height)?;
+    canvas.background = stage.effect().preview.background;
+    canvas.view.drawing = arguments.picturing.drawing();
+    let picture = canvas.render(&gpu, &player.scene, &stage.camera(canvas.viewport()))?;
+    output::write_file(&arguments.output, &picture.to_png()?)
+}
+
+/// Refuses at once what would otherwise fail after the work.
+fn check_output(path: &Path) -> Outcome {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let problem =
+        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+            "halofx writes PNG; end the name in .png"
+        } else if folder.is_some_and(|folder| !folder.is_dir()) {
+            "its folder does not exist; create it, or choose another"
+        } else if path.is_dir() {
+            "this is a folder; name a file"
+        } else {
+            return Ok(());
+        };
+    Err(Failure::Input(format!("-o {}: {problem}", path.display())))
+}

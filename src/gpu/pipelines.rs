@@ -1,0 +1,254 @@
+//! Compiles each specialised shader once, for all of a scene's effects and views.
+
+use std::{
+    collections::HashMap,
+    hash::Hash,
+    sync::{Mutex, PoisonError},
+};
+
+use super::{DepthRead, DeviceError, Layout, Layouts, catching, shaders::Shader};
+use crate::effect::{Blend, Distribution, Shape};
+
+/// How many words of the splat buffer a particle adds to in each pixel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Channels {
+    /// It only marks particles for quads.
+    None = 0,
+    One = 1,
+    Three = 3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kernel {
+    Tick(Distribution),
+    #[cfg_attr(not(feature = "headless"), expect(dead_code, reason = "only readback inspects"))]
+    Inspect(Distribution),
+    Sift(Distribution, Shape, Channels, DepthRead),
+    Gather(Distribution, Shape),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Draw {
+    Quads(Shape, Blend),
+    Resolve,
+}
+
+/// What a draw must match in the host's pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Attachments {
+    pub color: wgpu::TextureFormat,
+    pub encode_srgb: bool,
+    pub depth: Option<(wgpu::TextureFormat, wgpu::CompareFunction)>,
+    pub samples: u32,
+}
+
+type Constant = (&'static str, f64);
+
+/// A shader, with its layouts by group and its `override` constants.
+struct Recipe {
+    shader: Shader,
+    groups: Vec<Option<Layout>>,
+    constants: Vec<Constant>,
+}
+
+fn distribution(distribution: Distribution) -> Constant {
+    ("DISTRIBUTION", f64::from(distribution as u8))
+}
+
+fn shape(shape: Shape) -> Constant {
+    ("SHAPE", f64::from(shape as u8))
+}
+
+impl Kernel {
+    fn recipe(self) -> Recipe {
+        let (shader, own_groups, constants) = match self {
+            Self::Tick(spread) => (Shader::Tick, vec![], vec![distribution(spread)]),
+            Self::Inspect(spread) => {
+                (Shader::Inspect, vec![Layout::Output], vec![distribution(spread)])
+            }
+            Self::Sift(spread, outline, channels, read) => (
+                Shader::Sift(read),
+                vec![Layout::ViewKernel, Layout::Splats(read)],
+                vec![distribution(spread), shape(outline), ("CHANNELS", f64::from(channels as u8))],
+            ),
+            Self::Gather(spread, outline) => (
+                Shader::Gather,
+                vec![Layout::ViewKernel, Layout::Gathered],
+                vec![distribution(spread), shape(outline)],
+            ),
+        };
+        let groups =
+            [Layout::Output, Layout::Work].into_iter().chain(own_groups).map(Some).collect();
+        Recipe { shader, groups, constants }
+    }
+}
+
+impl Draw {
+    fn recipe(self, attachments: Attachments) -> Recipe {
+        let encode = ("ENCODE_SRGB", attachments.encode_srgb.into());
+        let (shader, constants) = match self {
+            Self::Quads(outline, blend) => (
+                Shader::Quads,
+                vec![encode, shape(outline), ("COVERS", (blend == Blend::Alpha).into())],
+            ),
+            Self::Resolve => (Shader::Resolve, vec![encode]),
+        };
+        Recipe {
+            shader,
+            groups: vec![Some(Layout::DrawInput), None, Some(Layout::ViewDraw)],
+            constants,
+        }
+    }
+}
+
+impl Recipe {
+    fn options(&self) -> wgpu::PipelineCompilationOptions<'_> {
+        // Kernels set the little workgroup memory that they read before writing.
+        wgpu::PipelineCompilationOptions {
+            constants: &self.constants,
+            zero_initialize_workgroup_memory: false,
+        }
+    }
+}
+
+/// Made on first use, outside the lock, so that a compile on one thread never stalls a frame.
+#[derive(Debug)]
+struct Cache<K, V>(Mutex<HashMap<K, V>>);
+
+impl<K: Eq + Hash, V: Clone> Cache<K, V> {
+    fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    fn lock(&self) -> std::sync::MutexGuard<'_, HashMap<K, V>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn get(
+        &self,
+        device: &wgpu::Device,
+        key: K,
+        create: impl FnOnce() -> V,
+    ) -> Result<V, DeviceError> {
+        if let Some(found) = self.lock().get(&key) {
+            return Ok(found.clone());
+        }
+        let created = catching(device, wgpu::ErrorFilter::Validation, create)
+            .map_err(|error| DeviceError::Pipeline(error.to_string()))?;
+        Ok(self.lock().entry(key).or_insert(created).clone())
+    }
+}
+
+#[derive(Debug)]
+pub struct Pipelines {
+    pub layouts: Layouts,
+    modules: Cache<Shader, wgpu::ShaderModule>,
+    kernels: Cache<Kernel, wgpu::ComputePipeline>,
+    draws: Cache<(Draw, Attachments), wgpu::RenderPipeline>,
+}
+
+impl Pipelines {
+    pub fn new(device: &wgpu::Device) -> Self {
+        Self {
+            layouts: Layouts::new(device),
+            modules: Cache::new(),
+            kernels: Cache::new(),
+            draws: Cache::new(),
+        }
+    }
+
+    pub fn device(&self) -> &wgpu::Device {
+        &self.layouts.device
+    }
+
+    /// How many pipelines have been compiled.
+    pub fn count(&self) -> usize {
+        self.kernels.lock().len() + self.draws.lock().len()
+    }
+
+    pub fn kernel(&self, kernel: Kernel) -> Result<wgpu::ComputePipeline, DeviceError> {
+        self.kernels.get(self.device(), kernel, || {
+            let recipe = kernel.recipe();
+            self.device().create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(&format!("halofx {kernel:?}")),
+                layout: Some(&self.layout(&recipe)),
+                module: &self.module(recipe.shader),
+                entry_point: None,
+                compilation_options: recipe.options(),
+                cache: None,
+            })
+        })
+    }
+
+    pub fn draw(
+        &self,
+        draw: Draw,
+        attachments: Attachments,
+    ) -> Result<wgpu::RenderPipeline, DeviceError> {
+        self.draws.get(self.device(), (draw, attachments), || {
+            let recipe = draw.recipe(attachments);
+            let module = self.module(recipe.shader);
+            let depth_stencil =
+                attachments.depth.map(|(format, compare)| wgpu::DepthStencilState {
+                    format,
+                    depth_write_enabled: Some(false),
+                    // Splats were tested one by one as they were added.
+                    depth_compare: Some(if draw == Draw::Resolve {
+                        wgpu::CompareFunction::Always
+                    } else {
+                        compare
+                    }),
+                    stencil: Default::default(),
+                    bias: Default::default(),
+                });
+            let target = wgpu::ColorTargetState {
+                format: attachments.color,
+                blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                write_mask: wgpu::ColorWrites::ALL,
+            };
+            self.device().create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(&format!("halofx {draw:?}")),
+                layout: Some(&self.layout(&recipe)),
+                vertex: wgpu::VertexState {
+                    module: &module,
+                    entry_point: None,
+                    compilation_options: recipe.options(),
+                    buffers: &[],
+                },
+                fragment: Some(wgpu::FragmentState {
+                    module: &module,
+                    entry_point: None,
+                    compilation_options: recipe.options(),
+                    targets: &[Some(target)],
+                }),
+                primitive: Default::default(),
+                depth_stencil,
+                multisample: wgpu::MultisampleState {
+                    count: attachments.samples,
+                    ..Default::default()
+                },
+                multiview_mask: None,
+                cache: None,
+            })
+        })
+    }
+
+    fn module(&self, shader: Shader) -> wgpu::ShaderModule {
+        let create = || {
+            self.device().create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: Some(&format!("halofx {shader:?}")),
+                source: wgpu::ShaderSource::Wgsl(shader.text().into()),
+            })
+        };
+        self.modules.lock().entry(shader).or_insert_with(create).clone()
+    }
+
+    fn layout(&self, recipe: &Recipe) -> wgpu::PipelineLayout {
+        let groups = recipe.groups.iter().map(|group| group.map(|layout| self.layouts.get(layout)));
+        self.device().create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some(&format!("halofx {:?}", recipe.shader)),
+            bind_group_layouts: &groups.collect::<Vec<_>>(),
+            immediate_size: 0,
+        })
+    }
+}

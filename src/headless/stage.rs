@@ -1,0 +1,101 @@
+use super::{HeadlessError, framing::Framing};
+use crate::{Camera, Effect, Reference, Spawn, Viewport, timeline::nth_seed};
+
+/// The most copies of an effect on a stage, times its layers.
+pub const MAX_INSTANCES: u32 = 500_000;
+
+/// Copies of an effect, placed and seeded, with the camera that its preview asks for. It needs no
+/// adapter: a [`Player`](super::Player) runs it on the GPU, and [`Self::reference`] on the CPU.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    effect: Effect,
+    instances: u32,
+    /// This many of the first instances have one more particle than `effect`.
+    larger: u32,
+    framing: Framing,
+}
+
+impl Stage {
+    /// One instance at the origin.
+    ///
+    /// # Errors
+    /// The effect is invalid.
+    pub fn new(effect: Effect) -> Result<Self, HeadlessError> {
+        Self::grid(effect, 1, None)
+    }
+
+    /// Copies on a grid that faces the camera, each with its own seed. With `particles`, they
+    /// share exactly that many.
+    ///
+    /// # Errors
+    /// The effect is invalid, or there are no instances or too many.
+    pub fn grid(
+        mut effect: Effect,
+        instances: u32,
+        particles: Option<u32>,
+    ) -> Result<Self, HeadlessError> {
+        effect.validate()?;
+        let most = MAX_INSTANCES / effect.layers.len() as u32;
+        if !(1..=most).contains(&instances) {
+            return Err(HeadlessError::Instances(instances, most));
+        }
+        if let Some(total) = particles {
+            effect.scale_particles(total / instances);
+            effect.validate()?;
+        }
+        let framing = Framing::new(&effect, instances);
+        Ok(Self { effect, instances, larger: particles.unwrap_or(0) % instances, framing })
+    }
+
+    /// The effect, with the counts of one instance.
+    pub fn effect(&self) -> &Effect {
+        &self.effect
+    }
+
+    /// How many copies there are.
+    pub fn instances(&self) -> u32 {
+        self.instances
+    }
+
+    /// Particles of all copies.
+    pub fn particles(&self) -> u64 {
+        self.effect.particles() * u64::from(self.instances) + u64::from(self.larger)
+    }
+
+    /// Bytes of simulation state that all copies take on the GPU.
+    pub fn gpu_bytes(&self) -> u64 {
+        let larger = self.own_effect(0).map_or(0, |effect| effect.gpu_bytes());
+        larger * u64::from(self.larger)
+            + self.effect.gpu_bytes() * u64::from(self.instances - self.larger)
+    }
+
+    /// The preview's camera. Its depth is reversed.
+    pub fn camera(&self, viewport: Viewport) -> Camera {
+        self.framing.camera(viewport)
+    }
+
+    /// One copy on the CPU, at time 0.
+    ///
+    /// # Errors
+    /// Its share of the particles is more than a layer can hold.
+    pub fn reference(&self, instance: u32) -> Result<Reference, HeadlessError> {
+        Ok(Reference::new(
+            self.own_effect(instance).as_ref().unwrap_or(&self.effect),
+            self.spawn(instance),
+        )?)
+    }
+
+    pub(super) fn spawn(&self, instance: u32) -> Spawn {
+        let position = self.framing.cell(instance);
+        Spawn { seed: Some(nth_seed(self.effect.seed, instance.into())), ..Spawn::at(position) }
+    }
+
+    /// A copy's effect, where it differs from the others'.
+    pub(super) fn own_effect(&self, instance: u32) -> Option<Effect> {
+        (instance < self.larger).then(|| {
+            let mut effect = self.effect.clone();
+            effect.scale_particles(effect.particles() as u32 + 1);
+            effect
+        })
+    }
+}

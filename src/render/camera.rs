@@ -1,0 +1,50 @@
+use glam::{Mat4, UVec2, Vec3, camera::rh};
+
+/// Where a view looks from. Any projection with depth from 0 to 1 serves: perspective or
+/// orthographic, standard, reversed or infinite.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// From the world to the camera's space, which looks along -Z.
+    pub view: Mat4,
+    /// From the camera's space to clip space.
+    pub projection: Mat4,
+    /// The viewport that the host's pass has when it calls `draw`.
+    pub viewport: Viewport,
+}
+
+impl Camera {
+    /// A camera with +Y up, a vertical field of view in degrees, and standard depth from 0.1 to
+    /// infinity. Looking straight down, it has -Z at the top of the picture.
+    pub fn perspective(eye: Vec3, target: Vec3, fov: f32, viewport: Viewport) -> Self {
+        let projection =
+            rh::proj::directx::perspective_infinite(fov.to_radians(), viewport.aspect(), 0.1);
+        Self { view: look_at(eye, target), projection, viewport }
+    }
+}
+
+pub(crate) fn look_at(eye: Vec3, target: Vec3) -> Mat4 {
+    let forward = (target - eye).normalize_or(Vec3::NEG_Z);
+    let vertical = forward.cross(Vec3::Y).try_normalize().is_none();
+    rh::view::look_to_mat4(eye, forward, if vertical { Vec3::Z * forward.y } else { Vec3::Y })
+}
+
+/// A rectangle of the target, in pixels from its top left corner.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Viewport {
+    /// The rectangle's top left corner.
+    pub origin: UVec2,
+    /// Its width and height. With either 0, nothing is drawn.
+    pub size: UVec2,
+}
+
+impl Viewport {
+    /// The whole of a target of this size.
+    pub fn new(width: u32, height: u32) -> Self {
+        Self { origin: UVec2::ZERO, size: UVec2::new(width, height) }
+    }
+
+    /// Width over height.
+    pub fn aspect(self) -> f32 {
+        self.size.x as f32 / self.size.y as f32
+    }
+}

@@ -1,0 +1,331 @@
+//! One view's buffers, and the commands that fill and draw them.
+
+use super::{
+    Backdrop, Drawing, Item, Projector, Target, Viewport,
+    frame::{DRAW_BYTES, Frame, MARKS_BYTES, SPRITE_BYTES},
+    route::{Route, Splatting},
+    schedule::Schedule,
+};
+use crate::{
+    effect::Blend,
+    gpu::{
+        Binding, CachedGroup, Channels, DepthRead, DeviceError, Draw, GrowingBuffer, Kernel,
+        Layout, Pipelines, UniformList, Uploader, binding_limit,
+    },
+    plan::Variant,
+    sim::{WorkList, chunk_slots},
+};
+
+/// Compiles everything that a view of `target` can need to draw layers of `variant`.
+pub fn compile_for(
+    pipelines: &Pipelines,
+    variant: Variant,
+    target: Target,
+) -> Result<(), DeviceError> {
+    pipelines.draw(Draw::Quads(variant.shape, variant.blend), target.attachments())?;
+    pipelines.kernel(Kernel::Gather(variant.distribution, variant.shape))?;
+    pipelines.kernel(sift_kernel(variant, Channels::None, DepthRead::None))?;
+    if variant.blend == Blend::Additive {
+        pipelines.kernel(sift_kernel(variant, Channels::One, target.depth_read()))?;
+        pipelines.kernel(sift_kernel(variant, Channels::Three, target.depth_read()))?;
+    }
+    Ok(())
+}
+
+fn sift_kernel(variant: Variant, channels: Channels, read: DepthRead) -> Kernel {
+    Kernel::Sift(variant.distribution, variant.shape, channels, read)
+}
+
+/// What a view's last `prepare` recorded.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ViewStats {
+    /// Particles of layers in view that take splats alone.
+    pub splat_particles: u64,
+    /// Particles of layers in view that take quads alone.
+    pub quad_particles: u64,
+    /// Particles of layers in view where each takes one or the other by its own size.
+    pub mixed_particles: u64,
+    /// Compute dispatches.
+    pub dispatches: u32,
+    /// Draw calls.
+    pub draws: u32,
+}
+
+#[derive(Debug)]
+struct DrawCall {
+    pipeline: wgpu::RenderPipeline,
+    input: wgpu::BindGroup,
+    frame: wgpu::BindGroup,
+    frame_offset: u32,
+    /// Where its arguments are, or `None` for the splat buffer's one rectangle.
+    arguments: Option<u64>,
+}
+
+/// A buffer that a kernel fills and a draw reads.
+#[derive(Debug)]
+struct Handoff {
+    buffer: GrowingBuffer,
+    kernel_group: CachedGroup,
+    draw_group: CachedGroup,
+}
+
+impl Handoff {
+    fn new(device: &wgpu::Device, what: &'static str) -> Result<Self, DeviceError> {
+        let buffer = GrowingBuffer::storage(device, what)?;
+        Ok(Self {
+            buffer,
+            kernel_group: CachedGroup::default(),
+            draw_group: CachedGroup::default(),
+        })
+    }
+
+    fn for_draw(&mut self, pipelines: &Pipelines) -> wgpu::BindGroup {
+        self.draw_group
+            .get(&pipelines.layouts, Layout::DrawInput, &[Binding::Buffer(&self.buffer)])
+            .clone()
+    }
+}
+
+#[derive(Debug)]
+pub struct Renderer {
+    pub target: Target,
+    /// Filled by the scene before each [`Self::prepare`].
+    pub items: Vec<Item>,
+    pub stats: ViewStats,
+    resolve: wgpu::RenderPipeline,
+    schedule: Schedule,
+    work: WorkList,
+    uploader: Uploader,
+    frames: UniformList,
+    marks: GrowingBuffer,
+    arguments: GrowingBuffer,
+    splats: Handoff,
+    sprites: Vec<Handoff>,
+    kernel_frame: CachedGroup,
+    draw_frame: CachedGroup,
+    /// The splat buffer without the host's depth, for the kernel that only marks.
+    unused_splats: CachedGroup,
+    calls: Vec<DrawCall>,
+}
+
+impl Renderer {
+    pub fn new(pipelines: &Pipelines, target: Target) -> Result<Self, DeviceError> {
+        let device = pipelines.device();
+        Ok(Self {
+            target,
+            items: Vec::new(),
+            stats: ViewStats::default(),
+            resolve: pipelines.draw(Draw::Resolve, target.attachments())?,
+            schedule: Schedule::default(),
+            work: WorkList::new(device)?,
+            uploader: Uploader::new(device),
+            frames: UniformList::new(device, "frames")?,
+            marks: GrowingBuffer::storage(device, "marks")?,
+            arguments: GrowingBuffer::new(
+                device,
+                "draw arguments",
+                wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT,
+            )?,
+            splats: Handoff::new(device, "splats")?,
+            sprites: Vec::new(),
+            kernel_frame: CachedGroup::default(),
+            draw_frame: CachedGroup::default(),
+            unused_splats: CachedGroup::default(),
+            calls: Vec::new(),
+        })
+    }
+
+    pub fn gpu_bytes(&self) -> u64 {
+        let handoffs: u64 =
+            self.sprites.iter().chain([&self.splats]).map(|handoff| handoff.buffer.size()).sum();
+        handoffs
+            + self.work.gpu_bytes()
+            + self.frames.gpu_bytes()
+            + self.marks.size()
+            + self.arguments.size()
+    }
+
+    /// Forgets the last frame, so that nothing is drawn until the next [`Self::prepare`] succeeds.
+    pub fn clear(&mut self) {
+        self.items.clear();
+        self.calls.clear();
+        self.work.clear();
+        self.stats = ViewStats::default();
+    }
+
+    pub fn prepare(
+        &mut self,
+        pipelines: &Pipelines,
+        encoder: &mut wgpu::CommandEncoder,
+        (projector, viewport): (&Projector, Viewport),
+        drawing: Drawing,
+        backdrop: Option<Backdrop>,
+    ) -> Result<(), DeviceError> {
+        let device = pipelines.device();
+        // Splats must be hidden as quads are, so a depth buffer that cannot be read rules them out.
+        let can_splat = self.target.depth.is_none() || backdrop.is_some();
+        let splatting =
+            Splatting::choose(&self.items, drawing, binding_limit(device)).filter(|_| can_splat);
+        self.schedule.build(&self.items, splatting.as_ref(), chunk_slots(device), &mut self.work);
+        if self.schedule.jobs.is_empty() {
+            return Ok(());
+        }
+        self.reserve(device, splatting)?;
+
+        let frame = self.frame(projector, viewport, splatting);
+        let frames =
+            self.schedule.jobs.iter().enumerate().map(|(index, job)| job.frame(frame, index));
+        let uploaded = (self.frames.upload(&mut self.uploader, encoder, frames))
+            .and_then(|()| self.work.upload(&mut self.uploader, encoder));
+        self.uploader.finish(encoder);
+        uploaded?;
+
+        if let Some(splatting) = splatting {
+            encoder.clear_buffer(&self.splats.buffer, 0, Some(splatting.bytes()));
+        }
+        self.record_kernels(pipelines, encoder, splatting, backdrop)?;
+        self.list_calls(pipelines, splatting.is_some())
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass) {
+        for call in &self.calls {
+            pass.set_pipeline(&call.pipeline);
+            pass.set_bind_group(0, &call.input, &[]);
+            pass.set_bind_group(2, &call.frame, &[call.frame_offset]);
+            match call.arguments {
+                Some(offset) => pass.draw_indirect(&self.arguments, offset),
+                None => pass.draw(0..6, 0..1),
+            }
+        }
+    }
+
+    fn reserve(
+        &mut self,
+        device: &wgpu::Device,
+        splatting: Option<Splatting>,
+    ) -> Result<(), DeviceError> {
+        self.marks.reserve(device, u64::from(self.work.most_groups_in_a_batch()) * MARKS_BYTES)?;
+        self.arguments.reserve(device, self.schedule.jobs.len() as u64 * DRAW_BYTES)?;
+        self.splats.buffer.reserve(device, splatting.map_or(0, |splatting| splatting.bytes()))?;
+        // One close-up of a huge layer should not hold its sprites' memory for ever.
+        self.sprites.truncate(self.schedule.sprite_counts.len() + 1);
+        for (index, &count) in self.schedule.sprite_counts.iter().enumerate() {
+            if index == self.sprites.len() {
+                self.sprites.push(Handoff::new(device, "sprites")?);
+            }
+            self.sprites[index].buffer.reserve(device, u64::from(count) * SPRITE_BYTES)?;
+        }
+        Ok(())
+    }
+
+    fn frame(
+        &self,
+        projector: &Projector,
+        viewport: Viewport,
+        splatting: Option<Splatting>,
+    ) -> Frame {
+        let (rect, palette) =
+            splatting.map(|splatting| (splatting.rect, splatting.palette)).unwrap_or_default();
+        Frame {
+            size: projector.size,
+            origin: viewport.origin.as_ivec2(),
+            splat_start: rect.start,
+            splat_end: rect.end,
+            hues: palette.matrix(),
+            planes: palette.planes(),
+            depth_range: projector.depth_range,
+            depth_sign: if self.target.is_reversed() { -1.0 } else { 1.0 },
+            ..Frame::default()
+        }
+    }
+
+    fn record_kernels(
+        &mut self,
+        pipelines: &Pipelines,
+        encoder: &mut wgpu::CommandEncoder,
+        splatting: Option<Splatting>,
+        backdrop: Option<Backdrop>,
+    ) -> Result<(), DeviceError> {
+        let layouts = &pipelines.layouts;
+        let frame = [self.frames.binding(), Binding::Buffer(&self.marks)];
+        let frame = self.kernel_frame.get(layouts, Layout::ViewKernel, &frame);
+        let descriptor =
+            wgpu::ComputePassDescriptor { label: Some("halofx prepare"), timestamp_writes: None };
+        let mut pass = encoder.begin_compute_pass(&descriptor);
+        for (index, job) in self.schedule.jobs.iter().enumerate() {
+            pass.set_bind_group(2, frame, &[self.frames.offset(index)]);
+            let mut run = |kernel, output: &wgpu::BindGroup| {
+                pass.set_pipeline(&pipelines.kernel(kernel)?);
+                pass.set_bind_group(3, output, &[]);
+                self.work.dispatch(layouts, &mut pass, index);
+                self.stats.dispatches += 1;
+                Ok::<(), DeviceError>(())
+            };
+            if job.sifts() {
+                let (channels, read, group) = match splatting.filter(|_| job.route != Route::Quads)
+                {
+                    Some(splatting) => (
+                        splatting.palette.channels(),
+                        self.target.depth_read(),
+                        &mut self.splats.kernel_group,
+                    ),
+                    None => (Channels::None, DepthRead::None, &mut self.unused_splats),
+                };
+                let splats = Binding::Buffer(&self.splats.buffer);
+                let output = match backdrop.filter(|_| read != DepthRead::None) {
+                    Some(backdrop) => group.get(
+                        layouts,
+                        Layout::Splats(read),
+                        &[splats, Binding::Depth(backdrop.depth)],
+                    ),
+                    None => group.get(layouts, Layout::Splats(read), &[splats]),
+                };
+                run(sift_kernel(job.variant, channels, read), output)?;
+            }
+            if job.has_quads() {
+                let Handoff { buffer, kernel_group, .. } = &mut self.sprites[job.sprite_buffer];
+                let output = [Binding::Buffer(buffer), Binding::Buffer(&self.arguments)];
+                let output = kernel_group.get(layouts, Layout::Gathered, &output);
+                run(Kernel::Gather(job.variant.distribution, job.variant.shape), output)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn list_calls(&mut self, pipelines: &Pipelines, has_splats: bool) -> Result<(), DeviceError> {
+        let frame =
+            self.draw_frame.get(&pipelines.layouts, Layout::ViewDraw, &[self.frames.binding()]);
+        for (index, job) in self.schedule.jobs.iter().enumerate() {
+            *match job.route {
+                Route::Quads => &mut self.stats.quad_particles,
+                Route::Both => &mut self.stats.mixed_particles,
+                Route::Splats => &mut self.stats.splat_particles,
+            } += u64::from(job.particles);
+            if job.has_quads() {
+                self.calls.push(DrawCall {
+                    pipeline: pipelines.draw(
+                        Draw::Quads(job.variant.shape, job.variant.blend),
+                        self.target.attachments(),
+                    )?,
+                    input: self.sprites[job.sprite_buffer].for_draw(pipelines),
+                    frame: frame.clone(),
+                    frame_offset: self.frames.offset(index),
+                    arguments: Some(index as u64 * DRAW_BYTES),
+                });
+            }
+        }
+        if has_splats {
+            let (pipeline, input) = (self.resolve.clone(), self.splats.for_draw(pipelines));
+            self.calls.push(DrawCall {
+                pipeline,
+                input,
+                frame: frame.clone(),
+                frame_offset: 0,
+                arguments: None,
+            });
+        }
+        self.stats.draws = self.calls.len() as u32;
+        Ok(())
+    }
+}

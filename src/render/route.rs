@@ -1,0 +1,159 @@
+//! Chooses between splats and quads.
+
+use glam::{Mat3, Vec3};
+
+use super::footprint::{Footprint, Rect};
+use crate::{effect::Blend, gpu::Channels, plan::Hue, sim::Run, timeline::Pose};
+
+/// Particles up to this many pixels wide are splatted. Past it, a particle's atomic adds cost more
+/// than its triangles.
+pub const SPLAT_WIDTH: f32 = 4.0;
+/// A splat saves about as much over a quad as it costs to clear and add this many words.
+const WORDS_PER_SAVED_QUAD: u64 = 32;
+
+/// How a view draws small additive particles. Each way gives the same light.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Drawing {
+    /// Splats where there are enough small particles to pay for the splat buffer, else quads.
+    #[default]
+    Auto,
+    /// Quads for every particle.
+    Quads,
+    /// Splats for every particle that can be one, however few.
+    Splats,
+}
+
+/// A run of particles that a view may see.
+#[derive(Debug)]
+pub struct Item {
+    /// Equal for all instances of one layer, and higher for layers that draw later.
+    pub layer_rank: usize,
+    /// The instance's distance from the camera.
+    pub distance: f32,
+    pub run: Run,
+    pub pose: Pose,
+    pub footprint: Footprint,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Route {
+    Quads,
+    /// The kernel decides for each particle.
+    Both,
+    Splats,
+}
+
+/// What the splat buffer holds in one frame.
+#[derive(Clone, Copy, Debug)]
+pub struct Splatting {
+    /// Layers from this rank on may splat.
+    first_rank: usize,
+    pub rect: Rect,
+    pub palette: Palette,
+}
+
+impl Splatting {
+    /// `None` where quads should draw everything.
+    pub fn choose(items: &[Item], drawing: Drawing, most_bytes: u64) -> Option<Self> {
+        // The buffer is added last, which only light that nothing later covers can be.
+        let ordered = items.iter().filter(|item| item.pose.variant.blend != Blend::Additive);
+        let first_rank = ordered.map(|item| item.layer_rank + 1).max().unwrap_or(0);
+        let small = items.iter().filter(|item| route(item, first_rank) != Route::Quads);
+        let splatting = Self {
+            first_rank,
+            rect: small.clone().map(|item| item.footprint.rect).reduce(Rect::union)?,
+            palette: small
+                .clone()
+                .fold(Palette::default(), |palette, item| palette.with(item.pose.curves.hue)),
+        };
+        let particles: u64 = small.map(|item| u64::from(item.run.count)).sum();
+        let wanted = match drawing {
+            Drawing::Auto => particles * WORDS_PER_SAVED_QUAD >= splatting.words(),
+            Drawing::Quads => false,
+            Drawing::Splats => true,
+        };
+        (wanted && (1..=most_bytes).contains(&splatting.bytes())).then_some(splatting)
+    }
+
+    pub fn route(&self, item: &Item) -> Route {
+        route(item, self.first_rank)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.words() * 4
+    }
+
+    fn words(&self) -> u64 {
+        self.rect.area() * u64::from(self.palette.planes())
+    }
+}
+
+fn route(item: &Item, first_rank: usize) -> Route {
+    let widths = &item.footprint.widths;
+    if item.layer_rank < first_rank || widths.start > SPLAT_WIDTH {
+        Route::Quads
+    } else if widths.end > SPLAT_WIDTH {
+        Route::Both
+    } else {
+        Route::Splats
+    }
+}
+
+/// What the splat buffer's planes stand for. With a plane for its hue, a particle makes a third of
+/// the atomic adds.
+#[derive(Clone, Copy, Debug)]
+pub enum Palette {
+    Hues([Option<Hue>; 3]),
+    Rgb,
+}
+
+impl Default for Palette {
+    fn default() -> Self {
+        Self::Hues([None; 3])
+    }
+}
+
+impl Palette {
+    fn with(self, hue: Option<Hue>) -> Self {
+        let (Self::Hues(mut hues), Some(hue)) = (self, hue) else {
+            return Self::Rgb;
+        };
+        match hues.iter_mut().find(|held| held.is_none_or(|held| held.matches(hue))) {
+            Some(place) => place.get_or_insert(hue),
+            None => return Self::Rgb,
+        };
+        Self::Hues(hues)
+    }
+
+    pub fn planes(self) -> u32 {
+        match self {
+            Self::Hues(hues) => hues.iter().flatten().count() as u32,
+            Self::Rgb => 3,
+        }
+    }
+
+    pub fn channels(self) -> Channels {
+        match self {
+            Self::Hues(_) => Channels::One,
+            Self::Rgb => Channels::Three,
+        }
+    }
+
+    pub fn plane_of(self, hue: Option<Hue>) -> u32 {
+        let (Self::Hues(hues), Some(hue)) = (self, hue) else {
+            return 0;
+        };
+        hues.iter().flatten().position(|held| held.matches(hue)).unwrap_or(0) as u32
+    }
+
+    /// From the planes' light to RGB.
+    pub fn matrix(self) -> Mat3 {
+        match self {
+            Self::Hues(hues) => {
+                let [x, y, z] = hues.map(|hue| hue.map_or(Vec3::ZERO, |hue| hue.0));
+                Mat3::from_cols(x, y, z)
+            }
+            Self::Rgb => Mat3::IDENTITY,
+        }
+    }
+}

@@ -1,0 +1,63 @@
+use crate::{effect::EffectError, gpu::DeviceError, timeline::TimeOutOfRange};
+
+/// A call that a scene could not carry out. The scene is as it was, and stays usable.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SceneError {
+    /// The effect, or an edit of it, is not allowed.
+    #[error(transparent)]
+    Effect(#[from] EffectError),
+    /// The device could not do it.
+    #[error(transparent)]
+    Device(#[from] DeviceError),
+    /// The particles would not fit the scene's memory budget.
+    #[error(
+        "particle state would take {needed} bytes, over the scene's budget of {budget}; \
+         use fewer particles, or raise Settings::memory_budget"
+    )]
+    OverBudget {
+        /// Bytes for all instances, with this call's.
+        needed: u64,
+        /// The budget.
+        budget: u64,
+    },
+    /// The effect was unloaded, or belongs to another scene.
+    #[error("the effect was unloaded, or belongs to another scene; load it in this one")]
+    UnknownEffect,
+    /// The instance was despawned, or belongs to another scene.
+    #[error("the instance was despawned, or belongs to another scene; spawn a new one")]
+    UnknownInstance,
+    /// The view was made by another scene.
+    #[error("the view belongs to another scene; make one with this scene's `view`")]
+    UnknownView,
+    /// A transform holds NaN or infinity.
+    #[error("the transform holds NaN or infinity; check what it was computed from")]
+    TransformNotFinite,
+    /// A seek's time is not allowed.
+    #[error(transparent)]
+    Time(#[from] TimeOutOfRange),
+    /// The backdrop cannot be the depth attachment of the view's target.
+    #[error(transparent)]
+    Backdrop(#[from] BackdropError),
+}
+
+/// Why a backdrop's depth texture cannot be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BackdropError {
+    /// The view's target has no depth, or another format or sample count.
+    #[error(
+        "the backdrop's depth texture differs from the view's target in format or sample count; pass the depth attachment of the pass"
+    )]
+    NotTheTarget,
+    /// It lacks `TextureUsages::TEXTURE_BINDING`.
+    #[error(
+        "the backdrop's depth texture cannot be read; create it with TextureUsages::TEXTURE_BINDING"
+    )]
+    NotReadable,
+    /// The camera's viewport reaches outside it.
+    #[error(
+        "the camera's viewport reaches outside the backdrop's depth texture; resize both together"
+    )]
+    SmallerThanViewport,
+}

@@ -1,0 +1,290 @@
+//! What a host holds: a scene of effects and their instances, and a view for each camera.
+
+mod compiler;
+mod error;
+mod loaded;
+mod view;
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
+};
+
+pub use compiler::Compiler;
+pub use error::{BackdropError, SceneError};
+use glam::Affine3A;
+use loaded::{Instance, InstanceKey, Loaded};
+use slotmap::{SlotMap, new_key_type};
+pub use view::{Subset, View};
+
+use crate::{
+    effect::Effect,
+    gpu::check_limits,
+    plan::Plan,
+    sim::{Pool, Ticker},
+    timeline::{Spawn, Time},
+};
+
+new_key_type! { struct EffectKey; }
+
+/// A loaded effect. After `unload`, or in another scene, it is refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct EffectId {
+    scene: u64,
+    key: EffectKey,
+}
+
+/// A running copy of an effect. After `despawn`, or in another scene, it is refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct InstanceId {
+    effect: EffectId,
+    key: InstanceKey,
+}
+
+/// A scene's limits.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The most seconds that one `update` simulates, so that a stall does not cause another. 0.25.
+    pub longest_frame: f32,
+    /// The most bytes of particle state that instances may hold. 2 GiB.
+    pub memory_budget: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { longest_frame: 0.25, memory_budget: 2 << 30 }
+    }
+}
+
+/// What an [`update`](Scene::update) did.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Update {
+    /// Seconds of `dt` beyond [`Settings::longest_frame`], which were not simulated.
+    pub dropped: f32,
+}
+
+/// Effects and their instances on one device.
+///
+/// It records into the host's encoders and passes, and never submits, polls or blocks. Submit
+/// every encoder that it has recorded into, in the order of the calls.
+#[derive(Debug)]
+pub struct Scene {
+    /// May be changed at any time.
+    pub settings: Settings,
+    id: u64,
+    compiler: Compiler,
+    ticker: Ticker,
+    effects: SlotMap<EffectKey, Loaded>,
+}
+
+impl Scene {
+    /// An empty scene. `wgpu::Limits::default()` is enough, with no optional feature.
+    ///
+    /// # Errors
+    /// The device has no compute shaders, or its limits are too low.
+    pub fn new(device: &wgpu::Device) -> Result<Self, SceneError> {
+        static SCENES: AtomicU64 = AtomicU64::new(0);
+        check_limits(&device.limits())?;
+        Ok(Self {
+            settings: Settings::default(),
+            id: SCENES.fetch_add(1, Ordering::Relaxed),
+            compiler: Compiler::new(device),
+            ticker: Ticker::new(device)?,
+            effects: SlotMap::default(),
+        })
+    }
+
+    /// A handle with which another thread can compile effects before they are loaded.
+    pub fn compiler(&self) -> Compiler {
+        self.compiler.clone()
+    }
+
+    /// Validates an effect and compiles its pipelines. It takes no memory until it is spawned.
+    ///
+    /// # Errors
+    /// The effect is invalid, or the device refused a pipeline.
+    pub fn load(&mut self, effect: &Effect) -> Result<EffectId, SceneError> {
+        let plan = Plan::new(effect.clone())?;
+        self.compiler.add_plan(&plan)?;
+        let key = self.effects.insert(Loaded::new(self.compiler.pipelines().device(), plan));
+        Ok(EffectId { scene: self.id, key })
+    }
+
+    /// Removes an effect with all its instances, and frees their memory.
+    ///
+    /// # Errors
+    /// The handle is stale.
+    pub fn unload(&mut self, effect: EffectId) -> Result<(), SceneError> {
+        self.loaded(effect).ok_or(SceneError::UnknownEffect)?;
+        self.effects.remove(effect.key);
+        Ok(())
+    }
+
+    /// Starts an instance at time 0. Its particles appear in the next update.
+    ///
+    /// # Errors
+    /// The handle is stale, the transform is not finite, or there is no memory for it.
+    pub fn spawn(&mut self, effect: EffectId, spawn: Spawn) -> Result<InstanceId, SceneError> {
+        let plan = &self.loaded(effect).ok_or(SceneError::UnknownEffect)?.plan;
+        check_transform(spawn.transform)?;
+        self.check_budget(plan.effect.gpu_bytes())?;
+        let key = self.effects[effect.key].spawn(&self.compiler.pipelines().layouts, spawn)?;
+        Ok(InstanceId { effect, key })
+    }
+
+    /// Removes an instance at once, and frees its memory.
+    ///
+    /// # Errors
+    /// The handle is stale.
+    pub fn despawn(&mut self, instance: InstanceId) -> Result<(), SceneError> {
+        self.instance(instance)?;
+        self.effects[instance.effect.key].despawn(instance.key);
+        Ok(())
+    }
+
+    /// Changes one instance's parameters while it runs. The change starts on the next tick, and
+    /// eases in over [`Effect::transition`]. Before the instance's first update it lands whole.
+    ///
+    /// # Errors
+    /// The handle is stale, the edit is invalid or structural, or there is no memory for it.
+    pub fn edit(
+        &mut self,
+        instance: InstanceId,
+        edit: impl FnOnce(&mut Effect),
+    ) -> Result<(), SceneError> {
+        let current = self.instance(instance)?;
+        let plan = current.playback.plan().edited(edit)?;
+        self.check_budget(current.shortfall(&plan))?;
+        let loaded = &mut self.effects[instance.effect.key];
+        loaded.reserve(&self.compiler.pipelines().layouts, instance.key, &plan)?;
+        loaded.instances[instance.key].playback.edit(Arc::new(plan));
+        Ok(())
+    }
+
+    /// Moves an instance, with all its particles.
+    ///
+    /// # Errors
+    /// The handle is stale, or the transform is not finite.
+    pub fn set_transform(
+        &mut self,
+        instance: InstanceId,
+        transform: Affine3A,
+    ) -> Result<(), SceneError> {
+        check_transform(transform)?;
+        self.instance_mut(instance).map(|instance| instance.transform = transform)
+    }
+
+    /// Changes the groups that an instance is in. With 0 it runs on, hidden from every view.
+    ///
+    /// # Errors
+    /// The handle is stale.
+    pub fn set_groups(&mut self, instance: InstanceId, groups: u32) -> Result<(), SceneError> {
+        self.instance_mut(instance).map(|instance| instance.groups = groups)
+    }
+
+    /// Puts an instance where a fresh run with its current parameters would be at the tick nearest
+    /// `seconds`. The next update replays the ticks that this takes, and then adds its own `dt`.
+    ///
+    /// # Errors
+    /// The handle is stale, or the time is not from 0 to [`MAX_SEEK_SECONDS`](crate::MAX_SEEK_SECONDS).
+    pub fn seek(&mut self, instance: InstanceId, seconds: f64) -> Result<(), SceneError> {
+        let time = Time::of_seek(seconds)?;
+        self.instance_mut(instance).map(|instance| instance.playback.seek(time))
+    }
+
+    /// Lets `dt` seconds pass, and records the kernels for the ticks that fall in them. Call it
+    /// once a frame, whatever the number of views. A negative or NaN `dt` counts as 0.
+    ///
+    /// # Errors
+    /// The device has no room for the instances' parameters.
+    pub fn update(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        dt: f32,
+    ) -> Result<Update, SceneError> {
+        let dt = dt.max(0.0);
+        let simulated = dt.min(self.settings.longest_frame.max(0.0));
+        self.advance(encoder, Time::from_seconds(simulated.into()))?;
+        Ok(Update { dropped: dt - simulated })
+    }
+
+    pub(crate) fn advance(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        elapsed: Time,
+    ) -> Result<(), SceneError> {
+        let pipelines = self.compiler.pipelines();
+        for loaded in self.effects.values_mut() {
+            loaded.update(pipelines, &mut self.ticker, encoder, elapsed)?;
+        }
+        Ok(self.ticker.flush(pipelines, encoder)?)
+    }
+
+    /// An instance's effect, with every edit so far.
+    ///
+    /// # Errors
+    /// The handle is stale.
+    pub fn effect(&self, instance: InstanceId) -> Result<&Effect, SceneError> {
+        Ok(&self.instance(instance)?.playback.plan().effect)
+    }
+
+    /// Seconds on an instance's clock.
+    ///
+    /// # Errors
+    /// The handle is stale.
+    pub fn time(&self, instance: InstanceId) -> Result<f64, SceneError> {
+        Ok(self.instance(instance)?.playback.time().seconds())
+    }
+
+    /// Live particles of all instances, as of the last update.
+    pub fn particles(&self) -> u64 {
+        let instances = self.effects.values().flat_map(|loaded| loaded.instances.values());
+        instances
+            .flat_map(|instance| &instance.playback.layers)
+            .map(|layer| u64::from(layer.live()))
+            .sum()
+    }
+
+    /// Bytes of the scene's buffers. Each view's are apart, in [`View::gpu_bytes`].
+    pub fn gpu_bytes(&self) -> u64 {
+        let pools = self.effects.values().flat_map(|loaded| &loaded.pools);
+        pools.map(Pool::gpu_bytes).sum::<u64>() + self.ticker.gpu_bytes()
+    }
+
+    fn loaded(&self, effect: EffectId) -> Option<&Loaded> {
+        self.effects.get(effect.key).filter(|_| effect.scene == self.id)
+    }
+
+    pub(crate) fn instance(&self, instance: InstanceId) -> Result<&Instance, SceneError> {
+        let found =
+            self.loaded(instance.effect).and_then(|loaded| loaded.instances.get(instance.key));
+        found.ok_or(SceneError::UnknownInstance)
+    }
+
+    /// The pools of the instance's layers. The handle must be live.
+    #[cfg(feature = "headless")]
+    pub(crate) fn pools(&self, instance: InstanceId) -> &[Pool] {
+        &self.effects[instance.effect.key].pools
+    }
+
+    fn instance_mut(&mut self, instance: InstanceId) -> Result<&mut Instance, SceneError> {
+        self.instance(instance)?;
+        Ok(&mut self.effects[instance.effect.key].instances[instance.key])
+    }
+
+    fn check_budget(&self, added: u64) -> Result<(), SceneError> {
+        let needed = self.effects.values().map(|loaded| loaded.held_bytes).sum::<u64>() + added;
+        let budget = self.settings.memory_budget;
+        if added > 0 && needed > budget {
+            Err(SceneError::OverBudget { needed, budget })
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn check_transform(transform: Affine3A) -> Result<(), SceneError> {
+    if transform.is_finite() { Ok(()) } else { Err(SceneError::TransformNotFinite) }
+}

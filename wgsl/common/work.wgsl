@@ -1,0 +1,57 @@
+// Maps a workgroup to its particles. One dispatch covers a batch: a list of spans, each a run of
+// slots that one instance owns.
+
+const LANES: u32 = 64;
+// Several particles a lane, so that an instance's parameters are fetched once for many.
+const GROUP_SLOTS: u32 = 1024;
+
+struct Batch {
+    first_span: u32,
+    spans: u32,
+    groups: u32,
+}
+
+struct Span {
+    // From the layer's space to the world (inspecting) or to homogeneous pixels (drawing).
+    transform: mat4x4f,
+    // A particle's width is size * (x / w + y), with w from the transform.
+    size_scale: vec2f,
+    // The plane of the splat buffer that holds this span's hue.
+    plane: u32,
+    count: u32,
+    first_slot: u32,
+    first_id: u32,
+    // Both count from the start of the batch.
+    first_group: u32,
+    first_rank: u32,
+}
+
+// One workgroup's share of a span.
+struct Work {
+    span: u32,
+    count: u32,
+    first_slot: u32,
+    first_id: u32,
+    first_rank: u32,
+}
+
+@group(0) @binding(0) var<storage, read_write> state: array<u32>;
+@group(1) @binding(0) var<uniform> batch: Batch;
+@group(1) @binding(1) var<storage> spans: array<Span>;
+
+fn find_work(group: u32) -> Work {
+    var index = batch.first_span;
+    for (var candidates = batch.spans; candidates > 1; candidates -= candidates >> 1) {
+        let middle = index + (candidates >> 1);
+        index = select(index, middle, spans[middle].first_group <= group);
+    }
+    let span = &spans[index];
+    let skipped = (group - (*span).first_group) * GROUP_SLOTS;
+    return Work(
+        index,
+        min((*span).count - skipped, GROUP_SLOTS),
+        (*span).first_slot + skipped,
+        (*span).first_id + skipped,
+        (*span).first_rank + skipped,
+    );
+}

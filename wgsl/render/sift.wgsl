@@ -1,0 +1,36 @@
+// Splats a batch's small particles, and marks the other visible ones to be drawn as quads.
+
+var<workgroup> group_masks: array<atomic<u32>, MASKS_PER_GROUP>;
+var<workgroup> group_count: atomic<u32>;
+
+@compute @workgroup_size(LANES)
+fn sift(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    if lane < MASKS_PER_GROUP {
+        atomicStore(&group_masks[lane], 0u);
+        atomicStore(&group_count, 0u);
+    }
+    workgroupBarrier();
+
+    let work = find_work(group.x);
+    let source = sources[work.span];
+    let span = spans[work.span];
+    var count = 0u;
+    for (var i = lane; i < work.count; i += LANES) {
+        let sprite = project(span, particle(source, work.first_slot + i, work.first_id + i));
+        if 2.0 * sprite.radius > frame.splat_width {
+            atomicOr(&group_masks[i >> 5], 1u << (i & 31));
+            count++;
+        } else if CHANNELS > 0 && sprite.radius > 0.0 {
+            splat(sprite, span.plane, work.first_id + i);
+        }
+    }
+    atomicAdd(&group_count, count);
+    workgroupBarrier();
+
+    if lane < MASKS_PER_GROUP {
+        marks[group.x].masks[lane] = atomicLoad(&group_masks[lane]);
+    }
+    if lane == 0 {
+        marks[group.x].count = atomicLoad(&group_count);
+    }
+}
