@@ -2,7 +2,7 @@
 
 use wgpu::{BindingType, BufferBindingType, ShaderStages};
 
-use super::{DepthRead, UniformList};
+use super::DepthRead;
 
 /// Each is named for what it binds. The WGSL files give the group numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,22 +42,25 @@ impl Layout {
             has_dynamic_offset,
             min_binding_size: None,
         };
-        let block = buffer(BufferBindingType::Uniform, true);
+        let block = buffer(BufferBindingType::Storage { read_only: true }, true);
+        let array = buffer(BufferBindingType::Uniform, true);
         let read = buffer(BufferBindingType::Storage { read_only: true }, false);
         let write = buffer(BufferBindingType::Storage { read_only: false }, false);
-        let depth = |read| BindingType::Texture {
+        let texture = |multisampled| BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable: false },
             view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: read == DepthRead::Multisampled,
+            multisampled,
         };
         let (visibility, types) = match self {
             Self::Output | Self::Splats(DepthRead::None) => (ShaderStages::COMPUTE, vec![write]),
-            Self::Work => (ShaderStages::COMPUTE, vec![block, read, read, read]),
+            Self::Work => (ShaderStages::COMPUTE, vec![block, array, array, texture(false)]),
             Self::ViewKernel => (ShaderStages::COMPUTE, vec![block, write]),
             Self::Gathered => (ShaderStages::COMPUTE, vec![write, write]),
-            Self::Splats(read) => (ShaderStages::COMPUTE, vec![write, depth(read)]),
+            Self::Splats(read) => {
+                (ShaderStages::COMPUTE, vec![write, texture(read == DepthRead::Multisampled)])
+            }
             Self::DrawInput => (ShaderStages::VERTEX_FRAGMENT, vec![read]),
-            Self::ViewDraw => (ShaderStages::VERTEX_FRAGMENT, vec![block]),
+            Self::ViewDraw => (ShaderStages::VERTEX, vec![block]),
         };
         let entry =
             |(ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
@@ -77,8 +80,9 @@ pub struct Layouts {
 #[derive(Clone, Copy, Debug)]
 pub enum Binding<'a> {
     Buffer(&'a wgpu::Buffer),
-    /// One block of a [`UniformList`].
-    Block(&'a wgpu::Buffer),
+    /// This many bytes, from a dynamic offset.
+    Window(&'a wgpu::Buffer, u64),
+    Table(&'a wgpu::TextureView),
     /// The depth aspect of a texture's first layer.
     Depth(&'a wgpu::Texture),
 }
@@ -98,11 +102,14 @@ impl Layouts {
             binding: index,
             resource: match binding {
                 Binding::Buffer(buffer) => buffer.as_entire_binding(),
-                Binding::Block(buffer) => wgpu::BindingResource::Buffer(wgpu::BufferBinding {
-                    buffer,
-                    offset: 0,
-                    size: wgpu::BufferSize::new(UniformList::BLOCK_BYTES),
-                }),
+                Binding::Table(view) => wgpu::BindingResource::TextureView(view),
+                Binding::Window(buffer, size) => {
+                    wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+                        buffer,
+                        offset: 0,
+                        size: wgpu::BufferSize::new(size),
+                    })
+                }
                 Binding::Depth(texture) => wgpu::BindingResource::TextureView(
                     depth_view.get_or_init(|| depth_aspect(texture)),
                 ),
@@ -148,7 +155,10 @@ impl CachedGroup {
         bindings: &[Binding],
     ) -> &wgpu::BindGroup {
         let resources = bindings.iter().map(|binding| match *binding {
-            Binding::Buffer(buffer) | Binding::Block(buffer) => Resource::Buffer(buffer.clone()),
+            Binding::Table(view) => Resource::Texture(view.texture().clone()),
+            Binding::Buffer(buffer) | Binding::Window(buffer, _) => {
+                Resource::Buffer(buffer.clone())
+            }
             Binding::Depth(texture) => Resource::Texture(texture.clone()),
         });
         let unchanged = self.resources.len() == bindings.len()

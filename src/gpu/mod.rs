@@ -4,6 +4,7 @@ mod buffer;
 mod layouts;
 mod pipelines;
 mod shaders;
+mod table;
 mod upload;
 
 use futures_lite::future::{block_on, poll_once};
@@ -14,7 +15,8 @@ pub use pipelines::{Attachments, Channels, Draw, Kernel, Pipelines};
 pub use shaders::DepthRead;
 #[cfg(test)]
 pub use shaders::Shader;
-pub use upload::{UniformList, Uploader};
+pub use table::LookupTable;
+pub use upload::{BlockList, Uploader};
 
 /// Something that the device could not do.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -69,9 +71,10 @@ pub fn check_limits(limits: &wgpu::Limits) -> Result<(), DeviceError> {
         (
             "max_storage_buffers_per_shader_stage",
             limits.max_storage_buffers_per_shader_stage.into(),
-            7,
+            6,
         ),
         ("max_storage_buffer_binding_size", limits.max_storage_buffer_binding_size, 1 << 20),
+        ("max_uniform_buffer_binding_size", limits.max_uniform_buffer_binding_size, 64 << 10),
         ("max_bind_groups", limits.max_bind_groups.into(), 4),
     ];
     match needs.into_iter().find(|(_, found, needed)| found < needed) {

@@ -3,6 +3,7 @@
 
 use bytemuck::Pod;
 use encase::{ShaderType, internal::WriteInto};
+use wgpu::BufferSize;
 
 use super::{Binding, DeviceError, GrowingBuffer};
 
@@ -13,7 +14,9 @@ pub struct Uploader {
 }
 
 impl Uploader {
-    const CHUNK_BYTES: u64 = 16 << 10;
+    const CHUNK_BYTES: u64 = 32 << 10;
+    /// What the strictest back end asks of a copy into a texture.
+    const ALIGNMENT: BufferSize = BufferSize::new(512).unwrap();
 
     pub fn new(device: &wgpu::Device) -> Self {
         Self {
@@ -22,78 +25,137 @@ impl Uploader {
         }
     }
 
-    /// Replaces the start of `buffer`, growing it if need be.
-    pub fn write<T: Pod>(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        buffer: &mut GrowingBuffer,
-        items: &[T],
-    ) -> Result<(), DeviceError> {
-        let bytes: &[u8] = bytemuck::cast_slice(items);
-        let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) else {
-            return Ok(());
-        };
-        buffer.reserve(&self.device, size.get())?;
-        // The belt keeps every chunk that it makes, so ask in few enough sizes to reuse them.
-        let rounded = wgpu::BufferSize::new(size.get().next_power_of_two()).unwrap_or(size);
-        let staging = self.belt.allocate(rounded, wgpu::BufferSize::MIN).slice(..size.get());
-        let no_room = DeviceError::OutOfMemory { what: "uploads", bytes: size.get() };
-        staging.get_mapped_range_mut().map_err(|_| no_room)?.copy_from_slice(bytes);
-        encoder.copy_buffer_to_buffer(staging.buffer(), staging.offset(), buffer, 0, size.get());
-        Ok(())
+    pub fn device(&self) -> &wgpu::Device {
+        &self.device
     }
 
-    /// Must follow the last write, before the encoder is submitted.
+    /// Puts `bytes` at the start of at least `room` bytes to copy from. `None` if there are none.
+    pub fn stage(
+        &mut self,
+        bytes: &[u8],
+        room: u64,
+    ) -> Result<Option<wgpu::BufferSlice<'_>>, DeviceError> {
+        // The belt keeps every chunk that it makes, so ask in few enough sizes to reuse them.
+        let Some(size) = BufferSize::new(room.next_power_of_two()).filter(|_| !bytes.is_empty())
+        else {
+            return Ok(None);
+        };
+        let staged = self.belt.allocate(size, Self::ALIGNMENT).slice(..bytes.len() as u64);
+        let no_room = DeviceError::OutOfMemory { what: "uploads", bytes: room };
+        staged.get_mapped_range_mut().map_err(|_| no_room)?.copy_from_slice(bytes);
+        Ok(Some(staged))
+    }
+
+    /// Must follow the last upload, before the encoder is submitted.
     pub fn finish(&mut self, encoder: &wgpu::CommandEncoder) {
         self.belt.finish_and_recall_on_submit(encoder);
     }
 }
 
-/// One uniform block for each batch, chosen by a dynamic offset.
+/// Blocks of parameters, each seen through a window of one size that a dynamic offset moves.
 #[derive(Debug)]
-pub struct UniformList {
+pub struct BlockList {
+    window: u64,
+    alignment: usize,
     bytes: Vec<u8>,
-    stride: usize,
+    offsets: Vec<u32>,
     buffer: GrowingBuffer,
 }
 
-impl UniformList {
-    /// Room for the largest block.
-    pub const BLOCK_BYTES: u64 = 256;
+impl BlockList {
+    /// For single blocks, as storage. Mesa 22 recompiles a shader, or crashes, when it branches on a
+    /// fixed place in a uniform buffer.
+    pub fn of_blocks<T: ShaderType>(
+        device: &wgpu::Device,
+        what: &'static str,
+    ) -> Result<Self, DeviceError> {
+        Self::new(device, what, T::min_size().get(), wgpu::BufferUsages::STORAGE)
+    }
 
-    pub fn new(device: &wgpu::Device, what: &'static str) -> Result<Self, DeviceError> {
+    /// For uniform arrays of this length.
+    pub fn of_arrays<T: Pod>(
+        device: &wgpu::Device,
+        what: &'static str,
+        length: u32,
+    ) -> Result<Self, DeviceError> {
+        Self::new(
+            device,
+            what,
+            u64::from(length) * size_of::<T>() as u64,
+            wgpu::BufferUsages::UNIFORM,
+        )
+    }
+
+    fn new(
+        device: &wgpu::Device,
+        what: &'static str,
+        window: u64,
+        usage: wgpu::BufferUsages,
+    ) -> Result<Self, DeviceError> {
+        let limits = device.limits();
         Ok(Self {
+            window,
+            alignment: limits
+                .min_uniform_buffer_offset_alignment
+                .max(limits.min_storage_buffer_offset_alignment) as usize,
             bytes: Vec::new(),
-            stride: Self::BLOCK_BYTES
-                .max(device.limits().min_uniform_buffer_offset_alignment.into())
-                as usize,
-            buffer: GrowingBuffer::new(device, what, wgpu::BufferUsages::UNIFORM)?,
+            offsets: Vec::new(),
+            buffer: GrowingBuffer::new(device, what, usage)?,
         })
     }
 
-    pub fn upload<T: ShaderType + WriteInto>(
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.offsets.clear();
+    }
+
+    /// Adds a parameter block.
+    pub fn push<T: ShaderType + WriteInto>(&mut self, block: &T) {
+        let start = self.start_block();
+        self.bytes.resize(start + block.size().get() as usize, 0);
+        encase::StorageBuffer::new(&mut self.bytes[start..])
+            .write(block)
+            .expect("the room was just made");
+    }
+
+    /// Adds the start of an array. The shader must not read past it.
+    pub fn push_array<T: Pod>(&mut self, items: &[T]) {
+        self.start_block();
+        self.bytes.extend_from_slice(bytemuck::cast_slice(items));
+    }
+
+    fn start_block(&mut self) -> usize {
+        let start = self.bytes.len().next_multiple_of(self.alignment);
+        self.bytes.resize(start, 0);
+        self.offsets.push(start as u32);
+        start
+    }
+
+    pub fn upload(
         &mut self,
         uploader: &mut Uploader,
         encoder: &mut wgpu::CommandEncoder,
-        blocks: impl IntoIterator<Item = T>,
     ) -> Result<(), DeviceError> {
-        self.bytes.clear();
-        for block in blocks {
-            let start = self.bytes.len();
-            self.bytes.resize(start + self.stride, 0);
-            encase::UniformBuffer::new(&mut self.bytes[start..])
-                .write(&block)
-                .expect("every block fits its stride");
+        let last = self.offsets.last().copied().unwrap_or(0);
+        self.buffer.reserve(uploader.device(), u64::from(last) + self.window)?;
+        if let Some(staged) = uploader.stage(&self.bytes, self.bytes.len() as u64)? {
+            encoder.copy_buffer_to_buffer(
+                staged.buffer(),
+                staged.offset(),
+                &self.buffer,
+                0,
+                staged.size(),
+            );
         }
-        uploader.write(encoder, &mut self.buffer, &self.bytes)
+        Ok(())
     }
 
     pub fn offset(&self, index: usize) -> u32 {
-        (index * self.stride) as u32
+        self.offsets[index]
     }
 
     pub fn binding(&self) -> Binding<'_> {
-        Binding::Block(&self.buffer)
+        Binding::Window(&self.buffer, self.window)
     }
 
     pub fn gpu_bytes(&self) -> u64 {

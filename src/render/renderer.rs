@@ -9,8 +9,8 @@ use super::{
 use crate::{
     effect::Blend,
     gpu::{
-        Binding, CachedGroup, Channels, DepthRead, DeviceError, Draw, GrowingBuffer, Kernel,
-        Layout, Pipelines, UniformList, Uploader, binding_limit,
+        Binding, BlockList, CachedGroup, Channels, DepthRead, DeviceError, Draw, GrowingBuffer,
+        Kernel, Layout, Pipelines, Uploader, binding_limit,
     },
     plan::Variant,
     sim::{WorkList, chunk_slots},
@@ -97,7 +97,7 @@ pub struct Renderer {
     schedule: Schedule,
     work: WorkList,
     uploader: Uploader,
-    frames: UniformList,
+    frames: BlockList,
     marks: GrowingBuffer,
     arguments: GrowingBuffer,
     splats: Handoff,
@@ -120,7 +120,7 @@ impl Renderer {
             schedule: Schedule::default(),
             work: WorkList::new(device)?,
             uploader: Uploader::new(device),
-            frames: UniformList::new(device, "frames")?,
+            frames: BlockList::of_blocks::<Frame>(device, "frames")?,
             marks: GrowingBuffer::storage(device, "marks")?,
             arguments: GrowingBuffer::new(
                 device,
@@ -174,9 +174,11 @@ impl Renderer {
         self.reserve(device, splatting)?;
 
         let frame = self.frame(projector, viewport, splatting);
-        let frames =
-            self.schedule.jobs.iter().enumerate().map(|(index, job)| job.frame(frame, index));
-        let uploaded = (self.frames.upload(&mut self.uploader, encoder, frames))
+        self.frames.clear();
+        for (index, job) in self.schedule.jobs.iter().enumerate() {
+            self.frames.push(&job.frame(frame, index));
+        }
+        let uploaded = (self.frames.upload(&mut self.uploader, encoder))
             .and_then(|()| self.work.upload(&mut self.uploader, encoder));
         self.uploader.finish(encoder);
         uploaded?;

@@ -8,19 +8,20 @@ use glam::{Mat4, Vec2};
 
 use super::{Run, chunk_slots};
 use crate::{
-    gpu::{
-        Binding, CachedGroup, DeviceError, GrowingBuffer, Layout, Layouts, UniformList, Uploader,
-    },
+    gpu::{Binding, BlockList, CachedGroup, DeviceError, Layout, Layouts, LookupTable, Uploader},
     plan::{Curves, HaloBlock, Piece},
     timeline::Pose,
 };
 
 /// Particles that one workgroup handles.
 pub const GROUP_SLOTS: u32 = 1024;
+/// The spans of one batch fit a uniform binding.
+const BATCH_SPANS: u32 = 512;
+/// `ROW_PIECES` in `sim/track.wgsl`.
+const ROW_PIECES: u32 = 128;
 
 #[derive(Clone, Copy, Debug, Default, ShaderType)]
 pub struct Batch {
-    pub first_span: u32,
     pub spans: u32,
     pub groups: u32,
 }
@@ -49,6 +50,7 @@ pub struct Placement {
 #[derive(Debug)]
 struct Dispatch {
     batch: Batch,
+    first_span: usize,
     particles: u32,
     state: wgpu::BindGroup,
 }
@@ -64,10 +66,10 @@ pub struct WorkList {
     pieces: Vec<Piece>,
     /// Where each set of curves starts in `pieces`, by address. Holding it keeps the address unique.
     listed_curves: HashMap<usize, (u32, Arc<Curves>)>,
-    batch_buffer: UniformList,
-    span_buffer: GrowingBuffer,
-    source_buffer: GrowingBuffer,
-    piece_buffer: GrowingBuffer,
+    batch_buffer: BlockList,
+    span_buffer: BlockList,
+    source_buffer: BlockList,
+    piece_table: LookupTable,
     group: CachedGroup,
 }
 
@@ -81,19 +83,21 @@ impl WorkList {
             sources: Vec::new(),
             pieces: Vec::new(),
             listed_curves: HashMap::new(),
-            batch_buffer: UniformList::new(device, "batches")?,
-            span_buffer: GrowingBuffer::storage(device, "spans")?,
-            source_buffer: GrowingBuffer::storage(device, "source parameters")?,
-            piece_buffer: GrowingBuffer::storage(device, "tracks")?,
+            batch_buffer: BlockList::of_blocks::<Batch>(device, "batches")?,
+            span_buffer: BlockList::of_arrays::<Span>(device, "spans", BATCH_SPANS)?,
+            source_buffer: BlockList::of_arrays::<HaloBlock>(device, "sources", BATCH_SPANS)?,
+            piece_table: LookupTable::new(
+                device,
+                "tracks",
+                ROW_PIECES * size_of::<Piece>() as u32,
+            )?,
             group: CachedGroup::default(),
         })
     }
 
     pub fn gpu_bytes(&self) -> u64 {
-        self.batch_buffer.gpu_bytes()
-            + self.span_buffer.size()
-            + self.source_buffer.size()
-            + self.piece_buffer.size()
+        let lists = [&self.batch_buffer, &self.span_buffer, &self.source_buffer];
+        lists.map(BlockList::gpu_bytes).iter().sum::<u64>() + self.piece_table.gpu_bytes()
     }
 
     pub fn clear(&mut self) {
@@ -136,11 +140,18 @@ impl WorkList {
     fn push(&mut self, run: &Run, block: HaloBlock, placement: Placement) -> usize {
         let groups = run.count.div_ceil(GROUP_SLOTS);
         let has_room = |last: &Dispatch| {
-            last.state == run.state && last.batch.groups + groups <= self.most_groups
+            last.state == run.state
+                && last.batch.spans < BATCH_SPANS
+                && last.batch.groups + groups <= self.most_groups
         };
         if !(self.open && self.dispatches.last().is_some_and(has_room)) {
-            let batch = Batch { first_span: self.spans.len() as u32, ..Batch::default() };
-            self.dispatches.push(Dispatch { batch, particles: 0, state: run.state.clone() });
+            let (batch, first_span) = (Batch::default(), self.spans.len());
+            self.dispatches.push(Dispatch {
+                batch,
+                first_span,
+                particles: 0,
+                state: run.state.clone(),
+            });
             self.open = true;
         }
         let index = self.dispatches.len() - 1;
@@ -171,30 +182,30 @@ impl WorkList {
         uploader: &mut Uploader,
         encoder: &mut wgpu::CommandEncoder,
     ) -> Result<(), DeviceError> {
-        self.batch_buffer.upload(
-            uploader,
-            encoder,
-            self.dispatches.iter().map(|dispatch| dispatch.batch),
-        )?;
-        uploader.write(encoder, &mut self.span_buffer, &self.spans)?;
-        uploader.write(encoder, &mut self.source_buffer, &self.sources)?;
-        uploader.write(encoder, &mut self.piece_buffer, &self.pieces)
+        let mut lists = [&mut self.batch_buffer, &mut self.span_buffer, &mut self.source_buffer];
+        lists.iter_mut().for_each(|list| list.clear());
+        for Dispatch { batch, first_span, .. } in &self.dispatches {
+            let [batches, spans, sources] = &mut lists;
+            let own = *first_span..first_span + batch.spans as usize;
+            batches.push(batch);
+            spans.push_array(&self.spans[own.clone()]);
+            sources.push_array(&self.sources[own]);
+        }
+        lists.into_iter().try_for_each(|list| list.upload(uploader, encoder))?;
+        self.piece_table.write(uploader, encoder, bytemuck::cast_slice(&self.pieces))
     }
 
     /// Runs the pass's pipeline over one batch. It sets groups 0 and 1.
     pub fn dispatch(&mut self, layouts: &Layouts, pass: &mut wgpu::ComputePass, index: usize) {
-        let bindings = [
-            self.batch_buffer.binding(),
-            Binding::Buffer(&self.span_buffer),
-            Binding::Buffer(&self.source_buffer),
-            Binding::Buffer(&self.piece_buffer),
-        ];
+        let lists = [&self.batch_buffer, &self.span_buffer, &self.source_buffer];
+        let [batches, spans, sources] = lists.map(BlockList::binding);
+        let bindings = [batches, spans, sources, Binding::Table(self.piece_table.view())];
         let dispatch = &self.dispatches[index];
         pass.set_bind_group(0, &dispatch.state, &[]);
         pass.set_bind_group(
             1,
             self.group.get(layouts, Layout::Work, &bindings),
-            &[self.batch_buffer.offset(index)],
+            &lists.map(|list| list.offset(index)),
         );
         pass.dispatch_workgroups(dispatch.batch.groups, 1, 1);
     }

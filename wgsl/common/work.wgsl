@@ -4,9 +4,9 @@
 const LANES: u32 = 64;
 // Several particles a lane, so that an instance's parameters are fetched once for many.
 const GROUP_SLOTS: u32 = 1024;
+const BATCH_SPANS: u32 = 512;
 
 struct Batch {
-    first_span: u32,
     spans: u32,
     groups: u32,
 }
@@ -36,22 +36,27 @@ struct Work {
 }
 
 @group(0) @binding(0) var<storage, read_write> state: array<u32>;
-@group(1) @binding(0) var<uniform> batch: Batch;
-@group(1) @binding(1) var<storage> spans: array<Span>;
+@group(1) @binding(0) var<storage> batch: Batch;
+@group(1) @binding(1) var<uniform> spans: array<Span, BATCH_SPANS>;
 
 fn find_work(group: u32) -> Work {
-    var index = batch.first_span;
-    for (var candidates = batch.spans; candidates > 1; candidates -= candidates >> 1) {
+    var index = 0u;
+    var candidates = batch.spans;
+    loop {
         let middle = index + (candidates >> 1);
         index = select(index, middle, spans[middle].first_group <= group);
+        continuing {
+            candidates -= candidates >> 1;
+            break if candidates <= 1;
+        }
     }
-    let span = &spans[index];
-    let skipped = (group - (*span).first_group) * GROUP_SLOTS;
+    let span = spans[index];
+    let skipped = (group - span.first_group) * GROUP_SLOTS;
     return Work(
         index,
-        min((*span).count - skipped, GROUP_SLOTS),
-        (*span).first_slot + skipped,
-        (*span).first_id + skipped,
-        (*span).first_rank + skipped,
+        min(span.count - skipped, GROUP_SLOTS),
+        span.first_slot + skipped,
+        span.first_id + skipped,
+        span.first_rank + skipped,
     );
 }

@@ -2,7 +2,7 @@
 
 @group(3) @binding(1) var host_depth: texture_multisampled_2d<f32>;
 
-fn unoccluded(pixel: vec2i, depth: f32) -> f32 {
+fn unoccluded(frame: Frame, pixel: vec2i, depth: f32) -> f32 {
     let samples = textureNumSamples(host_depth);
     var passed = 0.0;
     for (var i = 0u; i < samples; i++) {

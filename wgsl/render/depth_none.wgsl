@@ -1,5 +1,5 @@
 // A pass with no depth buffer hides nothing.
 
-fn unoccluded(pixel: vec2i, depth: f32) -> f32 {
+fn unoccluded(frame: Frame, pixel: vec2i, depth: f32) -> f32 {
     return 1.0;
 }

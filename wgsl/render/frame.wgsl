@@ -24,16 +24,26 @@ struct Frame {
     draw_index: u32,
 }
 
-@group(2) @binding(0) var<uniform> frame: Frame;
+// Entry points read it once and pass it on, since not every compiler lifts loads out of loops.
+@group(2) @binding(0) var<storage> current_frame: Frame;
 
-fn clip_from_pixel(pixel: vec2f) -> vec2f {
+fn clip_from_pixel(frame: Frame, pixel: vec2f) -> vec2f {
     return pixel / frame.size * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0);
 }
 
-// Where a pixel's planes start in the splat buffer.
-fn splat_index(pixel: vec2i) -> u32 {
-    let inside = pixel - frame.splat_start;
-    return bitcast<u32>(inside.y * (frame.splat_end.x - frame.splat_start.x) + inside.x) * frame.planes;
+// For the six corners of a rectangle's two triangles: whether each is at the far side in x and y.
+fn is_far_corner(corner: u32) -> vec2<bool> {
+    return vec2((0x1au >> corner) & 1, (0x34u >> corner) & 1) != vec2u();
+}
+
+fn splat_columns(frame: Frame) -> u32 {
+    return bitcast<u32>(frame.splat_end.x - frame.splat_start.x);
+}
+
+// Where the planes of a pixel start, counting the pixel from the splat buffer's corner.
+fn splat_index(pixel: vec2i, columns: u32, planes: u32) -> u32 {
+    let at = bitcast<vec2u>(pixel);
+    return (at.y * columns + at.x) * planes;
 }
 
 // A splat word counts light in steps of 2^-15 above its lowest bit, so up to 65,536. No sum

@@ -41,6 +41,7 @@ fn list_marked(group: u32, lane: u32) -> u32 {
 
 @compute @workgroup_size(LANES)
 fn gather(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let frame = current_frame;
     let work = find_work(group.x);
     var first = work.first_rank;
     var count = work.count;
@@ -56,7 +57,7 @@ fn gather(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
         if frame.sifted != 0 {
             i = marked[rank];
         }
-        let sprite = project(span, particle(source, work.first_slot + i, work.first_id + i));
+        let sprite = project(frame, span, particle(source, work.first_slot + i, work.first_id + i));
         sprites[frame.first_sprite + first + rank] = pack_sprite(sprite);
     }
     if group.x == batch.groups - 1 && lane == 0 {

@@ -10,7 +10,7 @@ struct Marks {
 
 @group(2) @binding(1) var<storage, read_write> marks: array<Marks>;
 
-fn project(span: Span, local: Particle) -> Sprite {
+fn project(frame: Frame, span: Span, local: Particle) -> Sprite {
     let clip = span.transform * vec4f(local.position, 1.0);
     let scale = 1.0 / max(clip.w, 1e-20);
     let depth = clip.z * scale;

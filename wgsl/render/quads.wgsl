@@ -19,6 +19,7 @@ struct Corner {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Corner {
+    let frame = current_frame;
     let single = frame.corners == 3;
     let rank = select(index / 6, index / 3, single);
     let corner = index - rank * frame.corners;
@@ -29,10 +30,9 @@ fn vertex(@builtin(vertex_index) index: u32) -> Corner {
     let end = clamp(ceil(sprite.center + sprite.radius), vec2f(), frame.size);
     // A right triangle covers a box when its legs are twice the box's sides.
     let reach = select(1.0, 2.0, single) * (end - start);
-    let far = vec2((0x1au >> corner) & 1, (0x34u >> corner) & 1) != vec2u();
-    let pixel = start + select(vec2f(), reach, far);
+    let pixel = start + select(vec2f(), reach, is_far_corner(corner));
 
-    let position = vec4f(clip_from_pixel(pixel), sprite.depth, 1.0);
+    let position = vec4f(clip_from_pixel(frame, pixel), sprite.depth, 1.0);
     return Corner(
         select(vec4f(0.0, 0.0, 0.0, 1.0), position, sprite.radius > 0.0),
         pixel - sprite.center,

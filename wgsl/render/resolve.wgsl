@@ -1,35 +1,50 @@
 // Adds the splat buffer to the host's picture.
 
+// The most that a half-float target holds.
+const BRIGHTEST: f32 = 65504.0;
+
 @group(0) @binding(0) var<storage> splats: array<u32>;
 
 struct Corner {
     @builtin(position) position: vec4f,
+    // From the corner of the splat buffer.
     @location(0) pixel: vec2f,
+    @location(1) @interpolate(flat, either) columns: u32,
+    @location(2) @interpolate(flat, either) planes: u32,
+    @location(3) @interpolate(flat, either) first_hue: vec3f,
+    @location(4) @interpolate(flat, either) second_hue: vec3f,
+    @location(5) @interpolate(flat, either) third_hue: vec3f,
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Corner {
-    let far = vec2((0x1au >> index) & 1, (0x34u >> index) & 1) != vec2u();
-    let pixel = vec2f(select(frame.splat_start, frame.splat_end, far));
-    return Corner(vec4f(clip_from_pixel(pixel), 0.5, 1.0), pixel);
+    let frame = current_frame;
+    let pixel = select(frame.splat_start, frame.splat_end, is_far_corner(index));
+    return Corner(
+        vec4f(clip_from_pixel(frame, vec2f(pixel)), 0.5, 1.0),
+        vec2f(pixel - frame.splat_start),
+        splat_columns(frame),
+        frame.planes,
+        frame.hues[0],
+        frame.hues[1],
+        frame.hues[2],
+    );
 }
 
 fn plane_light(index: u32) -> f32 {
     let word = splats[index];
-    // 65,504 is the most that a half-float target holds.
-    let light = min(f32(i32(word >> 1)) / SPLAT_STEPS, 65504.0);
-    return select(light, 65504.0, (word & SPLAT_OVERFLOWED) != 0);
+    return select(f32(i32(word >> 1)) / SPLAT_STEPS, BRIGHTEST, (word & SPLAT_OVERFLOWED) != 0);
 }
 
 @fragment
 fn fragment(corner: Corner) -> @location(0) vec4f {
-    let index = splat_index(vec2i(corner.pixel));
-    var light = vec3f(plane_light(index), 0.0, 0.0);
-    if frame.planes > 1 {
-        light.y = plane_light(index + 1);
+    let index = splat_index(vec2i(corner.pixel), corner.columns, corner.planes);
+    var light = plane_light(index) * corner.first_hue;
+    if corner.planes > 1 {
+        light += plane_light(index + 1) * corner.second_hue;
     }
-    if frame.planes > 2 {
-        light.z = plane_light(index + 2);
+    if corner.planes > 2 {
+        light += plane_light(index + 2) * corner.third_hue;
     }
-    return shade(min(frame.hues * light, vec3f(65504.0)), 0.0);
+    return shade(min(light, vec3f(BRIGHTEST)), 0.0);
 }

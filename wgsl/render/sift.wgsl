@@ -11,17 +11,18 @@ fn sift(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     }
     workgroupBarrier();
 
+    let frame = current_frame;
     let work = find_work(group.x);
     let source = sources[work.span];
     let span = spans[work.span];
     var count = 0u;
     for (var i = lane; i < work.count; i += LANES) {
-        let sprite = project(span, particle(source, work.first_slot + i, work.first_id + i));
+        let sprite = project(frame, span, particle(source, work.first_slot + i, work.first_id + i));
         if 2.0 * sprite.radius > frame.splat_width {
             atomicOr(&group_masks[i >> 5], 1u << (i & 31));
             count++;
         } else if CHANNELS > 0 && sprite.radius > 0.0 {
-            splat(sprite, span.plane, work.first_id + i);
+            splat(frame, sprite, span.plane, work.first_id + i);
         }
     }
     atomicAdd(&group_count, count);

@@ -53,7 +53,7 @@ struct Orbit {
     speed: f32,
 }
 
-@group(1) @binding(2) var<storage> sources: array<Source>;
+@group(1) @binding(2) var<uniform> sources: array<Source, BATCH_SPANS>;
 
 // A place across the band, between 0 and 1.
 fn across(bits: vec2u) -> f32 {
@@ -101,9 +101,14 @@ fn angle_step(orbit: Orbit, radius: f32) -> f32 {
 fn advance(halo: Source, slot: u32, id: u32) {
     let orbit = orbit_of(halo, id);
     var turned = select(0u, state[slot], id < halo.born);
-    for (var tick = 0u; tick < halo.ticks; tick++) {
+    var tick = 0u;
+    loop {
         let radius = orbit.birth_radius + excursion(halo, orbit, halo.wander_phase + tick * halo.wander_step);
-        turned += bitcast<u32>(i32(angle_step(orbit, radius)));
+        turned += select(0u, bitcast<u32>(i32(angle_step(orbit, radius))), tick < halo.ticks);
+        continuing {
+            tick++;
+            break if tick >= halo.ticks;
+        }
     }
     state[slot] = turned;
 }
