@@ -18,12 +18,14 @@ pub enum Layout {
     /// The splat buffer and the host's depth.
     Splats(DepthRead),
     /// The sprites or splats that a draw reads.
-    DrawInput,
+    DrawBuffer,
+    /// The copy of the splats that a draw reads.
+    DrawTable,
     /// The frame alone, for a draw.
     ViewDraw,
 }
 
-const ALL: [Layout; 9] = [
+const ALL: [Layout; 10] = [
     Layout::Output,
     Layout::Work,
     Layout::ViewKernel,
@@ -31,7 +33,8 @@ const ALL: [Layout; 9] = [
     Layout::Splats(DepthRead::None),
     Layout::Splats(DepthRead::Single),
     Layout::Splats(DepthRead::Multisampled),
-    Layout::DrawInput,
+    Layout::DrawBuffer,
+    Layout::DrawTable,
     Layout::ViewDraw,
 ];
 
@@ -46,20 +49,28 @@ impl Layout {
         let array = buffer(BufferBindingType::Uniform, true);
         let read = buffer(BufferBindingType::Storage { read_only: true }, false);
         let write = buffer(BufferBindingType::Storage { read_only: false }, false);
-        let texture = |multisampled| BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: false },
+        let nearest = BindingType::Sampler(wgpu::SamplerBindingType::NonFiltering);
+        let floats = wgpu::TextureSampleType::Float { filterable: false };
+        let texture = |sample_type, multisampled| BindingType::Texture {
+            sample_type,
             view_dimension: wgpu::TextureViewDimension::D2,
             multisampled,
         };
         let (visibility, types) = match self {
             Self::Output | Self::Splats(DepthRead::None) => (ShaderStages::COMPUTE, vec![write]),
-            Self::Work => (ShaderStages::COMPUTE, vec![block, array, array, texture(false)]),
+            Self::Work => {
+                (ShaderStages::COMPUTE, vec![block, array, array, texture(floats, false)])
+            }
             Self::ViewKernel => (ShaderStages::COMPUTE, vec![block, write]),
             Self::Gathered => (ShaderStages::COMPUTE, vec![write, write]),
-            Self::Splats(read) => {
-                (ShaderStages::COMPUTE, vec![write, texture(read == DepthRead::Multisampled)])
+            Self::Splats(read) => (
+                ShaderStages::COMPUTE,
+                vec![write, texture(floats, read == DepthRead::Multisampled), nearest],
+            ),
+            Self::DrawTable => {
+                (ShaderStages::FRAGMENT, vec![texture(wgpu::TextureSampleType::Uint, false)])
             }
-            Self::DrawInput => (ShaderStages::VERTEX_FRAGMENT, vec![read]),
+            Self::DrawBuffer => (ShaderStages::VERTEX_FRAGMENT, vec![read]),
             Self::ViewDraw => (ShaderStages::VERTEX, vec![block]),
         };
         let entry =
@@ -74,6 +85,7 @@ impl Layout {
 #[derive(Debug)]
 pub struct Layouts {
     pub device: wgpu::Device,
+    nearest: wgpu::Sampler,
     layouts: [wgpu::BindGroupLayout; ALL.len()],
 }
 
@@ -83,13 +95,19 @@ pub enum Binding<'a> {
     /// This many bytes, from a dynamic offset.
     Window(&'a wgpu::Buffer, u64),
     Table(&'a wgpu::TextureView),
+    /// A sampler that filters nothing.
+    Nearest,
     /// The depth aspect of a texture's first layer.
     Depth(&'a wgpu::Texture),
 }
 
 impl Layouts {
     pub fn new(device: &wgpu::Device) -> Self {
-        Self { device: device.clone(), layouts: ALL.map(|layout| layout.create(device)) }
+        let nearest = device.create_sampler(&wgpu::SamplerDescriptor {
+            label: Some("halofx nearest"),
+            ..Default::default()
+        });
+        Self { device: device.clone(), nearest, layouts: ALL.map(|layout| layout.create(device)) }
     }
 
     pub fn get(&self, layout: Layout) -> &wgpu::BindGroupLayout {
@@ -102,6 +120,7 @@ impl Layouts {
             binding: index,
             resource: match binding {
                 Binding::Buffer(buffer) => buffer.as_entire_binding(),
+                Binding::Nearest => wgpu::BindingResource::Sampler(&self.nearest),
                 Binding::Table(view) => wgpu::BindingResource::TextureView(view),
                 Binding::Window(buffer, size) => {
                     wgpu::BindingResource::Buffer(wgpu::BufferBinding {
@@ -143,6 +162,7 @@ pub struct CachedGroup {
 
 #[derive(Debug, PartialEq)]
 enum Resource {
+    Fixed,
     Buffer(wgpu::Buffer),
     Texture(wgpu::Texture),
 }
@@ -155,6 +175,7 @@ impl CachedGroup {
         bindings: &[Binding],
     ) -> &wgpu::BindGroup {
         let resources = bindings.iter().map(|binding| match *binding {
+            Binding::Nearest => Resource::Fixed,
             Binding::Table(view) => Resource::Texture(view.texture().clone()),
             Binding::Buffer(buffer) | Binding::Window(buffer, _) => {
                 Resource::Buffer(buffer.clone())

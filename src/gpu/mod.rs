@@ -11,10 +11,10 @@ use futures_lite::future::{block_on, poll_once};
 
 pub use buffer::{GrowingBuffer, binding_limit, create_buffer};
 pub use layouts::{Binding, CachedGroup, Layout, Layouts};
-pub use pipelines::{Attachments, Channels, Draw, Kernel, Pipelines};
-pub use shaders::DepthRead;
+pub use pipelines::{Attachments, Channels, Draw, Kernel, Pipeline, Pipelines, Planes};
 #[cfg(test)]
 pub use shaders::Shader;
+pub use shaders::{DepthRead, SplatRead};
 pub use table::LookupTable;
 pub use upload::{BlockList, Uploader};
 

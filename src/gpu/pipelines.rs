@@ -3,10 +3,13 @@
 use std::{
     collections::HashMap,
     hash::Hash,
-    sync::{Mutex, PoisonError},
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicUsize, Ordering},
+    },
 };
 
-use super::{DepthRead, DeviceError, Layout, Layouts, catching, shaders::Shader};
+use super::{DepthRead, DeviceError, Layout, Layouts, SplatRead, catching, shaders::Shader};
 use crate::effect::{Blend, Distribution, Shape};
 
 /// How many words of the splat buffer a particle adds to in each pixel.
@@ -30,7 +33,14 @@ pub enum Kernel {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Draw {
     Quads(Shape, Blend),
-    Resolve,
+    Resolve(SplatRead, Planes),
+}
+
+/// How many words the splat buffer has for a pixel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Planes {
+    One,
+    Several,
 }
 
 /// What a draw must match in the host's pass.
@@ -40,6 +50,12 @@ pub struct Attachments {
     pub encode_srgb: bool,
     pub depth: Option<(wgpu::TextureFormat, wgpu::CompareFunction)>,
     pub samples: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Pipeline {
+    Kernel(Kernel),
+    Draw(Draw, Attachments),
 }
 
 type Constant = (&'static str, f64);
@@ -91,13 +107,17 @@ impl Draw {
                 Shader::Quads,
                 vec![encode, shape(outline), ("COVERS", (blend == Blend::Alpha).into())],
             ),
-            Self::Resolve => (Shader::Resolve, vec![encode]),
+            Self::Resolve(read, planes) => (
+                Shader::Resolve(read),
+                vec![encode, ("SEVERAL_PLANES", (planes == Planes::Several).into())],
+            ),
         };
-        Recipe {
-            shader,
-            groups: vec![Some(Layout::DrawInput), None, Some(Layout::ViewDraw)],
-            constants,
-        }
+        let input = if shader == Shader::Resolve(SplatRead::Texture) {
+            Layout::DrawTable
+        } else {
+            Layout::DrawBuffer
+        };
+        Recipe { shader, groups: vec![Some(input), None, Some(Layout::ViewDraw)], constants }
     }
 }
 
@@ -166,6 +186,31 @@ impl Pipelines {
         self.kernels.lock().len() + self.draws.lock().len()
     }
 
+    /// Compiles those that are missing, on every core where there are threads.
+    pub fn compile(&self, wanted: impl IntoIterator<Item = Pipeline>) -> Result<(), DeviceError> {
+        let mut missing = Vec::new();
+        for pipeline in wanted {
+            let known = match pipeline {
+                Pipeline::Kernel(kernel) => self.kernels.lock().contains_key(&kernel),
+                Pipeline::Draw(draw, attachments) => {
+                    self.draws.lock().contains_key(&(draw, attachments))
+                }
+            };
+            if !known && !missing.contains(&pipeline) {
+                missing.push(pipeline);
+            }
+        }
+        let next = AtomicUsize::new(0);
+        share_work(missing.len(), || {
+            std::iter::from_fn(|| missing.get(next.fetch_add(1, Ordering::Relaxed))).try_for_each(
+                |&pipeline| match pipeline {
+                    Pipeline::Kernel(kernel) => self.kernel(kernel).map(drop),
+                    Pipeline::Draw(draw, attachments) => self.draw(draw, attachments).map(drop),
+                },
+            )
+        })
+    }
+
     pub fn kernel(&self, kernel: Kernel) -> Result<wgpu::ComputePipeline, DeviceError> {
         self.kernels.get(self.device(), kernel, || {
             let recipe = kernel.recipe();
@@ -193,7 +238,7 @@ impl Pipelines {
                     format,
                     depth_write_enabled: Some(false),
                     // Splats were tested one by one as they were added.
-                    depth_compare: Some(if draw == Draw::Resolve {
+                    depth_compare: Some(if matches!(draw, Draw::Resolve(..)) {
                         wgpu::CompareFunction::Always
                     } else {
                         compare
@@ -251,4 +296,28 @@ impl Pipelines {
             immediate_size: 0,
         })
     }
+}
+
+/// Runs `work` on up to `most` threads, of which this is one.
+#[cfg(not(target_family = "wasm"))]
+fn share_work(
+    most: usize,
+    work: impl Fn() -> Result<(), DeviceError> + Sync,
+) -> Result<(), DeviceError> {
+    use std::{panic::resume_unwind, thread};
+    let threads =
+        if most > 1 { thread::available_parallelism().map_or(1, usize::from).min(most) } else { 1 };
+    thread::scope(|scope| {
+        let helpers: Vec<_> = (1..threads).map(|_| scope.spawn(&work)).collect();
+        let own = work();
+        helpers
+            .into_iter()
+            .map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)))
+            .fold(own, Result::and)
+    })
+}
+
+#[cfg(target_family = "wasm")]
+fn share_work(_most: usize, work: impl Fn() -> Result<(), DeviceError>) -> Result<(), DeviceError> {
+    work()
 }

@@ -19,6 +19,13 @@ pub enum DepthRead {
     Multisampled,
 }
 
+/// How a draw reads the splat buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SplatRead {
+    Buffer,
+    Texture,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shader {
     Tick,
@@ -26,7 +33,7 @@ pub enum Shader {
     Sift(DepthRead),
     Gather,
     Quads,
-    Resolve,
+    Resolve(SplatRead),
 }
 
 impl Shader {
@@ -46,7 +53,13 @@ impl Shader {
             Self::Quads => {
                 wgsl!("render/frame", "render/sprite", "render/shade", "render/quads").into()
             }
-            Self::Resolve => wgsl!("render/frame", "render/shade", "render/resolve").into(),
+            Self::Resolve(read) => {
+                let splats = match read {
+                    SplatRead::Buffer => wgsl!("render/splats_buffer"),
+                    SplatRead::Texture => wgsl!("render/splats_texture"),
+                };
+                [splats, wgsl!("render/frame", "render/shade", "render/resolve")].concat()
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
-use super::{DeviceError, Uploader, catching};
+use super::{DeviceError, catching};
 
-/// Records of whole `vec4f`s that kernels look up at scattered places. It is a texture because a
-/// texture fetch suits scattered reads on every GPU, and costs lavapipe a fifth of a buffer load.
+/// An array that shaders read at scattered places, wrapped into the rows of a texture. A texture
+/// fetch suits scattered reads on every GPU, and costs lavapipe a fifth of a buffer load.
 #[derive(Debug)]
 pub struct LookupTable {
     what: &'static str,
@@ -9,40 +9,35 @@ pub struct LookupTable {
     view: wgpu::TextureView,
 }
 
-const TEXEL_BYTES: u32 = 16;
-
 impl LookupTable {
     pub fn new(
         device: &wgpu::Device,
         what: &'static str,
-        row_bytes: u32,
+        format: wgpu::TextureFormat,
+        width: u32,
     ) -> Result<Self, DeviceError> {
-        Self::with_rows(device, what, row_bytes, 1)
+        Self::create(device, what, format, wgpu::Extent3d { width, ..Default::default() })
     }
 
-    fn with_rows(
+    fn create(
         device: &wgpu::Device,
         what: &'static str,
-        row_bytes: u32,
-        rows: u32,
+        format: wgpu::TextureFormat,
+        size: wgpu::Extent3d,
     ) -> Result<Self, DeviceError> {
         let no_room =
-            DeviceError::OutOfMemory { what, bytes: u64::from(row_bytes) * u64::from(rows) };
-        if rows > device.limits().max_texture_dimension_2d {
+            DeviceError::OutOfMemory { what, bytes: format.theoretical_memory_footprint(size) };
+        if size.height > device.limits().max_texture_dimension_2d {
             return Err(no_room);
         }
         let create = || {
             device.create_texture(&wgpu::TextureDescriptor {
                 label: Some(&format!("halofx {what}")),
-                size: wgpu::Extent3d {
-                    width: row_bytes / TEXEL_BYTES,
-                    height: rows,
-                    depth_or_array_layers: 1,
-                },
+                size,
                 mip_level_count: 1,
                 sample_count: 1,
                 dimension: wgpu::TextureDimension::D2,
-                format: wgpu::TextureFormat::Rgba32Float,
+                format,
                 usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
                 view_formats: &[],
             })
@@ -52,31 +47,44 @@ impl LookupTable {
         Ok(Self { what, view: texture.create_view(&Default::default()), texture })
     }
 
-    /// Replaces the first rows, growing the table if need be.
-    pub fn write(
+    /// `bytes`, rounded up to whole rows.
+    pub fn padded(&self, bytes: u64) -> u64 {
+        bytes.next_multiple_of(self.row_bytes())
+    }
+
+    /// Replaces the first rows with `source`, growing the table if need be. The source's buffer must
+    /// go on to the end of the last row.
+    pub fn copy_from(
         &mut self,
-        uploader: &mut Uploader,
+        device: &wgpu::Device,
         encoder: &mut wgpu::CommandEncoder,
-        bytes: &[u8],
+        source: wgpu::BufferSlice,
     ) -> Result<(), DeviceError> {
-        let row_bytes = self.texture.width() * TEXEL_BYTES;
-        let rows = bytes.len().div_ceil(row_bytes as usize) as u32;
-        if rows > self.texture.height() {
-            *self =
-                Self::with_rows(uploader.device(), self.what, row_bytes, rows.next_power_of_two())?;
+        let size = wgpu::Extent3d {
+            height: source.size().div_ceil(self.row_bytes()) as u32,
+            ..self.texture.size()
+        };
+        if size.height > self.texture.height() {
+            let ample =
+                (self.texture.height() * 3 / 2).min(device.limits().max_texture_dimension_2d);
+            let height = size.height.max(ample);
+            *self = Self::create(
+                device,
+                self.what,
+                self.texture.format(),
+                wgpu::Extent3d { height, ..size },
+            )?;
         }
-        if let Some(staged) = uploader.stage(bytes, u64::from(rows) * u64::from(row_bytes))? {
-            let layout = wgpu::TexelCopyBufferLayout {
-                offset: staged.offset(),
-                bytes_per_row: Some(row_bytes),
-                rows_per_image: None,
-            };
-            encoder.copy_buffer_to_texture(
-                wgpu::TexelCopyBufferInfo { buffer: staged.buffer(), layout },
-                self.texture.as_image_copy(),
-                wgpu::Extent3d { height: rows, ..self.texture.size() },
-            );
-        }
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: source.offset(),
+            bytes_per_row: Some(self.row_bytes() as u32),
+            rows_per_image: None,
+        };
+        encoder.copy_buffer_to_texture(
+            wgpu::TexelCopyBufferInfo { buffer: source.buffer(), layout },
+            self.texture.as_image_copy(),
+            size,
+        );
         Ok(())
     }
 
@@ -85,6 +93,10 @@ impl LookupTable {
     }
 
     pub fn gpu_bytes(&self) -> u64 {
-        u64::from(self.texture.width() * TEXEL_BYTES) * u64::from(self.texture.height())
+        self.texture.format().theoretical_memory_footprint(self.texture.size())
+    }
+
+    fn row_bytes(&self) -> u64 {
+        self.gpu_bytes() / u64::from(self.texture.height())
     }
 }

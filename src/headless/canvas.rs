@@ -63,7 +63,7 @@ impl Canvas {
         Viewport::new(self.color.texture().width(), self.color.texture().height())
     }
 
-    /// Records [`Self::clear`], [`Self::prepare`] and [`Self::draw`].
+    /// Records [`Self::depth_prepass`], [`Self::prepare`] and [`Self::draw`].
     ///
     /// # Errors
     /// The scene could not prepare the view.
@@ -73,7 +73,7 @@ impl Canvas {
         scene: &Scene,
         camera: &Camera,
     ) -> Result<(), SceneError> {
-        self.clear(encoder);
+        self.depth_prepass(encoder);
         self.prepare(encoder, scene, camera)?;
         self.draw(encoder, scene, camera);
         Ok(())
@@ -93,16 +93,17 @@ impl Canvas {
         self.picture(gpu)
     }
 
-    /// Clears colour and depth, and leaves the pass open for opaque geometry.
-    pub fn clear<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
-        let target = self.view.target();
-        let background = match target.attachments().encode_srgb {
-            true => self.background.to_srgb().map(|level| f64::from(level) / 255.0),
-            false => self.background.0.as_dvec3().to_array(),
-        };
-        let color = wgpu::Color { r: background[0], g: background[1], b: background[2], a: 1.0 };
-        let far = if target.is_reversed() { 0.0 } else { 1.0 };
-        self.begin_pass(encoder, LoadOp::Clear(color), LoadOp::Clear(far), None)
+    /// Clears depth, and leaves that pass open for occluders. `None` if the target has no depth.
+    pub fn depth_prepass<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+    ) -> Option<wgpu::RenderPass<'a>> {
+        let far = if self.view.target().is_reversed() { 0.0 } else { 1.0 };
+        Some(encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("halofx canvas depth"),
+            depth_stencil_attachment: Some(self.depth_attachment(LoadOp::Clear(far))?),
+            ..Default::default()
+        }))
     }
 
     /// Prepares the view, with the depth attachment as its backdrop if there is one.
@@ -126,12 +127,39 @@ impl Canvas {
         }
     }
 
-    /// Draws the prepared view, in the camera's viewport, over what the canvas holds.
+    /// Clears colour, and draws the prepared view in the camera's viewport.
     pub fn draw(&self, encoder: &mut wgpu::CommandEncoder, scene: &Scene, camera: &Camera) {
-        let mut pass = self.begin_pass(encoder, LoadOp::Load, LoadOp::Load, self.resolved.as_ref());
+        let mut pass = self.color_pass(encoder);
         let (origin, size) = (camera.viewport.origin.as_vec2(), camera.viewport.size.as_vec2());
         pass.set_viewport(origin.x, origin.y, size.x, size.y, 0.0, 1.0);
         scene.draw(&self.view, &mut pass);
+    }
+
+    /// Clears colour, and leaves that pass open for any views and geometry.
+    pub fn color_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
+        let [r, g, b] = match self.view.target().attachments().encode_srgb {
+            true => self.background.to_srgb().map(|level| f64::from(level) / 255.0),
+            false => self.background.0.as_dvec3().to_array(),
+        };
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("halofx canvas color"),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &self.color,
+                depth_slice: None,
+                resolve_target: self.resolved.as_ref(),
+                ops: wgpu::Operations {
+                    load: LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
+                    store: StoreOp::Store,
+                },
+            })],
+            depth_stencil_attachment: self.depth_attachment(LoadOp::Load),
+            ..Default::default()
+        })
+    }
+
+    /// The depth attachment, for other views to prepare with.
+    pub fn backdrop(&self) -> Option<Backdrop<'_>> {
+        self.depth.as_ref().map(|depth| Backdrop { depth: depth.texture() })
     }
 
     /// Reads back what was last drawn.
@@ -142,29 +170,15 @@ impl Canvas {
         Picture::read(gpu, self.resolved.as_ref().unwrap_or(&self.color).texture())
     }
 
-    fn begin_pass<'a>(
+    fn depth_attachment(
         &self,
-        encoder: &'a mut wgpu::CommandEncoder,
-        color: LoadOp<wgpu::Color>,
-        depth: LoadOp<f32>,
-        resolve_target: Option<&wgpu::TextureView>,
-    ) -> wgpu::RenderPass<'a> {
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("halofx canvas"),
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &self.color,
-                depth_slice: None,
-                resolve_target,
-                ops: wgpu::Operations { load: color, store: StoreOp::Store },
-            })],
-            depth_stencil_attachment: self.depth.as_ref().map(|view| {
-                wgpu::RenderPassDepthStencilAttachment {
-                    view,
-                    depth_ops: Some(wgpu::Operations { load: depth, store: StoreOp::Store }),
-                    stencil_ops: None,
-                }
-            }),
-            ..Default::default()
+        load: LoadOp<f32>,
+    ) -> Option<wgpu::RenderPassDepthStencilAttachment<'_>> {
+        let depth_ops = Some(wgpu::Operations { load, store: StoreOp::Store });
+        self.depth.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment {
+            view,
+            depth_ops,
+            stencil_ops: None,
         })
     }
 }

@@ -31,11 +31,6 @@ impl Rect {
     pub fn union(self, other: Self) -> Self {
         Self { start: self.start.min(other.start), end: self.end.max(other.end) }
     }
-
-    pub fn area(self) -> u64 {
-        let sides = self.end - self.start;
-        sides.x as u64 * sides.y as u64
-    }
 }
 
 #[derive(Clone, Debug)]

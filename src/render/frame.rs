@@ -11,6 +11,7 @@ pub struct Frame {
     pub hues: Mat3,
     pub planes: u32,
     pub depth_range: Vec2,
+    pub depth_texel: Vec2,
     pub depth_sign: f32,
     pub splat_width: f32,
     pub sifted: u32,

@@ -6,7 +6,9 @@ mod frame;
 mod renderer;
 mod route;
 mod schedule;
+mod splat_buffer;
 mod target;
+mod tuning;
 
 #[cfg(feature = "headless")]
 pub(crate) use camera::look_at;
@@ -14,6 +16,7 @@ pub use camera::{Camera, Viewport};
 pub use footprint::Projector;
 #[cfg(test)]
 pub use frame::Frame;
-pub use renderer::{Renderer, ViewStats, compile_for};
+pub use renderer::{Renderer, ViewStats, pipelines_for, resolve_pipelines};
 pub use route::{Drawing, Item};
 pub use target::{Backdrop, Depth, DepthDirection, Target};
+pub use tuning::Tuning;

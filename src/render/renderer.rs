@@ -1,35 +1,44 @@
 //! One view's buffers, and the commands that fill and draw them.
 
+use glam::UVec2;
+
 use super::{
-    Backdrop, Drawing, Item, Projector, Target, Viewport,
+    Backdrop, Drawing, Item, Projector, Target, Tuning, Viewport,
     frame::{DRAW_BYTES, Frame, MARKS_BYTES, SPRITE_BYTES},
     route::{Route, Splatting},
     schedule::Schedule,
+    splat_buffer::SplatBuffer,
 };
 use crate::{
     effect::Blend,
     gpu::{
         Binding, BlockList, CachedGroup, Channels, DepthRead, DeviceError, Draw, GrowingBuffer,
-        Kernel, Layout, Pipelines, Uploader, binding_limit,
+        Kernel, Layout, Pipeline, Pipelines, Planes, Uploader,
     },
     plan::Variant,
     sim::{WorkList, chunk_slots},
 };
 
-/// Compiles everything that a view of `target` can need to draw layers of `variant`.
-pub fn compile_for(
-    pipelines: &Pipelines,
-    variant: Variant,
-    target: Target,
-) -> Result<(), DeviceError> {
-    pipelines.draw(Draw::Quads(variant.shape, variant.blend), target.attachments())?;
-    pipelines.kernel(Kernel::Gather(variant.distribution, variant.shape))?;
-    pipelines.kernel(sift_kernel(variant, Channels::None, DepthRead::None))?;
-    if variant.blend == Blend::Additive {
-        pipelines.kernel(sift_kernel(variant, Channels::One, target.depth_read()))?;
-        pipelines.kernel(sift_kernel(variant, Channels::Three, target.depth_read()))?;
-    }
-    Ok(())
+/// Everything that a view of `target` can need to draw layers of `variant`.
+pub fn pipelines_for(variant: Variant, target: Target) -> impl Iterator<Item = Pipeline> {
+    let splats = [Channels::Three, Channels::One]
+        .into_iter()
+        .filter(move |_| variant.blend == Blend::Additive);
+    splats
+        .map(move |channels| sift_kernel(variant, channels, target.depth_read()))
+        .chain([
+            Kernel::Gather(variant.distribution, variant.shape),
+            sift_kernel(variant, Channels::None, DepthRead::None),
+        ])
+        .map(Pipeline::Kernel)
+        .chain([Pipeline::Draw(Draw::Quads(variant.shape, variant.blend), target.attachments())])
+}
+
+/// What a view of `target` can need whatever it draws.
+pub fn resolve_pipelines(target: Target, tuning: Tuning) -> [Pipeline; 2] {
+    [Planes::One, Planes::Several].map(|planes| {
+        Pipeline::Draw(Draw::Resolve(tuning.splat_read, planes), target.attachments())
+    })
 }
 
 fn sift_kernel(variant: Variant, channels: Channels, read: DepthRead) -> Kernel {
@@ -64,27 +73,10 @@ struct DrawCall {
 
 /// A buffer that a kernel fills and a draw reads.
 #[derive(Debug)]
-struct Handoff {
+struct Sprites {
     buffer: GrowingBuffer,
-    kernel_group: CachedGroup,
-    draw_group: CachedGroup,
-}
-
-impl Handoff {
-    fn new(device: &wgpu::Device, what: &'static str) -> Result<Self, DeviceError> {
-        let buffer = GrowingBuffer::storage(device, what)?;
-        Ok(Self {
-            buffer,
-            kernel_group: CachedGroup::default(),
-            draw_group: CachedGroup::default(),
-        })
-    }
-
-    fn for_draw(&mut self, pipelines: &Pipelines) -> wgpu::BindGroup {
-        self.draw_group
-            .get(&pipelines.layouts, Layout::DrawInput, &[Binding::Buffer(&self.buffer)])
-            .clone()
-    }
+    for_kernel: CachedGroup,
+    for_draw: CachedGroup,
 }
 
 #[derive(Debug)]
@@ -93,30 +85,27 @@ pub struct Renderer {
     /// Filled by the scene before each [`Self::prepare`].
     pub items: Vec<Item>,
     pub stats: ViewStats,
-    resolve: wgpu::RenderPipeline,
+    tuning: Tuning,
     schedule: Schedule,
     work: WorkList,
     uploader: Uploader,
     frames: BlockList,
     marks: GrowingBuffer,
     arguments: GrowingBuffer,
-    splats: Handoff,
-    sprites: Vec<Handoff>,
+    splats: SplatBuffer,
+    sprites: Vec<Sprites>,
     kernel_frame: CachedGroup,
     draw_frame: CachedGroup,
-    /// The splat buffer without the host's depth, for the kernel that only marks.
-    unused_splats: CachedGroup,
     calls: Vec<DrawCall>,
 }
 
 impl Renderer {
-    pub fn new(pipelines: &Pipelines, target: Target) -> Result<Self, DeviceError> {
-        let device = pipelines.device();
+    pub fn new(device: &wgpu::Device, target: Target, tuning: Tuning) -> Result<Self, DeviceError> {
         Ok(Self {
             target,
             items: Vec::new(),
             stats: ViewStats::default(),
-            resolve: pipelines.draw(Draw::Resolve, target.attachments())?,
+            tuning,
             schedule: Schedule::default(),
             work: WorkList::new(device)?,
             uploader: Uploader::new(device),
@@ -127,19 +116,17 @@ impl Renderer {
                 "draw arguments",
                 wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT,
             )?,
-            splats: Handoff::new(device, "splats")?,
+            splats: SplatBuffer::new(device, tuning.splat_read)?,
             sprites: Vec::new(),
             kernel_frame: CachedGroup::default(),
             draw_frame: CachedGroup::default(),
-            unused_splats: CachedGroup::default(),
             calls: Vec::new(),
         })
     }
 
     pub fn gpu_bytes(&self) -> u64 {
-        let handoffs: u64 =
-            self.sprites.iter().chain([&self.splats]).map(|handoff| handoff.buffer.size()).sum();
-        handoffs
+        self.sprites.iter().map(|sprites| sprites.buffer.size()).sum::<u64>()
+            + self.splats.gpu_bytes()
             + self.work.gpu_bytes()
             + self.frames.gpu_bytes()
             + self.marks.size()
@@ -166,14 +153,15 @@ impl Renderer {
         // Splats must be hidden as quads are, so a depth buffer that cannot be read rules them out.
         let can_splat = self.target.depth.is_none() || backdrop.is_some();
         let splatting =
-            Splatting::choose(&self.items, drawing, binding_limit(device)).filter(|_| can_splat);
+            Splatting::choose(&self.items, drawing, self.tuning, SplatBuffer::most_bytes(device))
+                .filter(|_| can_splat);
         self.schedule.build(&self.items, splatting.as_ref(), chunk_slots(device), &mut self.work);
         if self.schedule.jobs.is_empty() {
             return Ok(());
         }
-        self.reserve(device, splatting)?;
+        self.reserve(device)?;
 
-        let frame = self.frame(projector, viewport, splatting);
+        let frame = self.frame(projector, viewport, splatting, backdrop);
         self.frames.clear();
         for (index, job) in self.schedule.jobs.iter().enumerate() {
             self.frames.push(&job.frame(frame, index));
@@ -184,10 +172,10 @@ impl Renderer {
         uploaded?;
 
         if let Some(splatting) = splatting {
-            encoder.clear_buffer(&self.splats.buffer, 0, Some(splatting.bytes()));
+            self.splats.clear(device, encoder, &splatting)?;
         }
         self.record_kernels(pipelines, encoder, splatting, backdrop)?;
-        self.list_calls(pipelines, splatting.is_some())
+        self.list_calls(pipelines, encoder, splatting).inspect_err(|_| self.clear())
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {
@@ -202,19 +190,20 @@ impl Renderer {
         }
     }
 
-    fn reserve(
-        &mut self,
-        device: &wgpu::Device,
-        splatting: Option<Splatting>,
-    ) -> Result<(), DeviceError> {
+    fn reserve(&mut self, device: &wgpu::Device) -> Result<(), DeviceError> {
         self.marks.reserve(device, u64::from(self.work.most_groups_in_a_batch()) * MARKS_BYTES)?;
         self.arguments.reserve(device, self.schedule.jobs.len() as u64 * DRAW_BYTES)?;
-        self.splats.buffer.reserve(device, splatting.map_or(0, |splatting| splatting.bytes()))?;
+
         // One close-up of a huge layer should not hold its sprites' memory for ever.
         self.sprites.truncate(self.schedule.sprite_counts.len() + 1);
         for (index, &count) in self.schedule.sprite_counts.iter().enumerate() {
             if index == self.sprites.len() {
-                self.sprites.push(Handoff::new(device, "sprites")?);
+                let buffer = GrowingBuffer::storage(device, "sprites")?;
+                self.sprites.push(Sprites {
+                    buffer,
+                    for_kernel: CachedGroup::default(),
+                    for_draw: CachedGroup::default(),
+                });
             }
             self.sprites[index].buffer.reserve(device, u64::from(count) * SPRITE_BYTES)?;
         }
@@ -226,7 +215,10 @@ impl Renderer {
         projector: &Projector,
         viewport: Viewport,
         splatting: Option<Splatting>,
+        backdrop: Option<Backdrop>,
     ) -> Frame {
+        let depth_size = backdrop
+            .map_or(UVec2::ONE, |Backdrop { depth }| UVec2::new(depth.width(), depth.height()));
         let (rect, palette) =
             splatting.map(|splatting| (splatting.rect, splatting.palette)).unwrap_or_default();
         Frame {
@@ -237,6 +229,7 @@ impl Renderer {
             hues: palette.matrix(),
             planes: palette.planes(),
             depth_range: projector.depth_range,
+            depth_texel: depth_size.as_vec2().recip(),
             depth_sign: if self.target.is_reversed() { -1.0 } else { 1.0 },
             ..Frame::default()
         }
@@ -265,39 +258,31 @@ impl Renderer {
                 Ok::<(), DeviceError>(())
             };
             if job.sifts() {
-                let (channels, read, group) = match splatting.filter(|_| job.route != Route::Quads)
-                {
-                    Some(splatting) => (
-                        splatting.palette.channels(),
-                        self.target.depth_read(),
-                        &mut self.splats.kernel_group,
-                    ),
-                    None => (Channels::None, DepthRead::None, &mut self.unused_splats),
+                let (channels, read) = match splatting.filter(|_| job.route != Route::Quads) {
+                    Some(splatting) => (splatting.palette.channels(), self.target.depth_read()),
+                    None => (Channels::None, DepthRead::None),
                 };
-                let splats = Binding::Buffer(&self.splats.buffer);
-                let output = match backdrop.filter(|_| read != DepthRead::None) {
-                    Some(backdrop) => group.get(
-                        layouts,
-                        Layout::Splats(read),
-                        &[splats, Binding::Depth(backdrop.depth)],
-                    ),
-                    None => group.get(layouts, Layout::Splats(read), &[splats]),
-                };
+                let output = self.splats.for_kernel(layouts, read, backdrop);
                 run(sift_kernel(job.variant, channels, read), output)?;
             }
             if job.has_quads() {
-                let Handoff { buffer, kernel_group, .. } = &mut self.sprites[job.sprite_buffer];
+                let Sprites { buffer, for_kernel, .. } = &mut self.sprites[job.sprite_buffer];
                 let output = [Binding::Buffer(buffer), Binding::Buffer(&self.arguments)];
-                let output = kernel_group.get(layouts, Layout::Gathered, &output);
+                let output = for_kernel.get(layouts, Layout::Gathered, &output);
                 run(Kernel::Gather(job.variant.distribution, job.variant.shape), output)?;
             }
         }
         Ok(())
     }
 
-    fn list_calls(&mut self, pipelines: &Pipelines, has_splats: bool) -> Result<(), DeviceError> {
-        let frame =
-            self.draw_frame.get(&pipelines.layouts, Layout::ViewDraw, &[self.frames.binding()]);
+    fn list_calls(
+        &mut self,
+        pipelines: &Pipelines,
+        encoder: &mut wgpu::CommandEncoder,
+        splatting: Option<Splatting>,
+    ) -> Result<(), DeviceError> {
+        let layouts = &pipelines.layouts;
+        let frame = self.draw_frame.get(layouts, Layout::ViewDraw, &[self.frames.binding()]);
         for (index, job) in self.schedule.jobs.iter().enumerate() {
             *match job.route {
                 Route::Quads => &mut self.stats.quad_particles,
@@ -305,23 +290,29 @@ impl Renderer {
                 Route::Splats => &mut self.stats.splat_particles,
             } += u64::from(job.particles);
             if job.has_quads() {
+                let Sprites { buffer, for_draw, .. } = &mut self.sprites[job.sprite_buffer];
                 self.calls.push(DrawCall {
                     pipeline: pipelines.draw(
                         Draw::Quads(job.variant.shape, job.variant.blend),
                         self.target.attachments(),
                     )?,
-                    input: self.sprites[job.sprite_buffer].for_draw(pipelines),
+                    input: for_draw
+                        .get(layouts, Layout::DrawBuffer, &[Binding::Buffer(buffer)])
+                        .clone(),
                     frame: frame.clone(),
                     frame_offset: self.frames.offset(index),
                     arguments: Some(index as u64 * DRAW_BYTES),
                 });
             }
         }
-        if has_splats {
-            let (pipeline, input) = (self.resolve.clone(), self.splats.for_draw(pipelines));
+        if let Some(splatting) = splatting {
+            let planes = if splatting.palette.planes() > 1 { Planes::Several } else { Planes::One };
             self.calls.push(DrawCall {
-                pipeline,
-                input,
+                pipeline: pipelines.draw(
+                    Draw::Resolve(self.tuning.splat_read, planes),
+                    self.target.attachments(),
+                )?,
+                input: self.splats.for_draw(layouts, encoder, &splatting)?.clone(),
                 frame: frame.clone(),
                 frame_offset: 0,
                 arguments: None,

@@ -2,14 +2,17 @@
 
 use glam::{Mat3, Vec3};
 
-use super::footprint::{Footprint, Rect};
+use super::{
+    Tuning,
+    footprint::{Footprint, Rect},
+};
 use crate::{effect::Blend, gpu::Channels, plan::Hue, sim::Run, timeline::Pose};
 
 /// Particles up to this many pixels wide are splatted. Past it, a particle's atomic adds cost more
 /// than its triangles.
 pub const SPLAT_WIDTH: f32 = 4.0;
-/// A splat saves about as much over a quad as it costs to clear and add this many words.
-const WORDS_PER_SAVED_QUAD: u64 = 32;
+/// The splat buffer is laid out in tiles: see `splat_pixel` in `render/frame.wgsl`.
+const TILE_SIDE: i32 = 4;
 
 /// How a view draws small additive particles. Each way gives the same light.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,7 +57,12 @@ pub struct Splatting {
 
 impl Splatting {
     /// `None` where quads should draw everything.
-    pub fn choose(items: &[Item], drawing: Drawing, most_bytes: u64) -> Option<Self> {
+    pub fn choose(
+        items: &[Item],
+        drawing: Drawing,
+        tuning: Tuning,
+        most_bytes: u64,
+    ) -> Option<Self> {
         // The buffer is added last, which only light that nothing later covers can be.
         let ordered = items.iter().filter(|item| item.pose.variant.blend != Blend::Additive);
         let first_rank = ordered.map(|item| item.layer_rank + 1).max().unwrap_or(0);
@@ -68,7 +76,7 @@ impl Splatting {
         };
         let particles: u64 = small.map(|item| u64::from(item.run.count)).sum();
         let wanted = match drawing {
-            Drawing::Auto => particles * WORDS_PER_SAVED_QUAD >= splatting.words(),
+            Drawing::Auto => particles * tuning.words_per_saved_quad >= splatting.words(),
             Drawing::Quads => false,
             Drawing::Splats => true,
         };
@@ -84,7 +92,10 @@ impl Splatting {
     }
 
     fn words(&self) -> u64 {
-        self.rect.area() * u64::from(self.palette.planes())
+        let tiles = (self.rect.end - self.rect.start + TILE_SIDE - 1) / TILE_SIDE;
+        (tiles.x * TILE_SIDE) as u64
+            * (tiles.y * TILE_SIDE) as u64
+            * u64::from(self.palette.planes())
     }
 }
 

@@ -6,9 +6,9 @@ use std::{
 use super::SceneError;
 use crate::{
     effect::Effect,
-    gpu::{DeviceError, Kernel, Pipelines},
+    gpu::{DeviceError, Kernel, Pipeline, Pipelines},
     plan::{Plan, Variant},
-    render::{Target, compile_for},
+    render::{Target, Tuning, pipelines_for, resolve_pipelines},
 };
 
 /// Compiles a scene's pipelines ahead of time, on any thread. Get one from
@@ -51,25 +51,29 @@ impl Compiler {
     }
 
     pub(super) fn add_plan(&self, plan: &Plan) -> Result<(), DeviceError> {
-        for variant in plan.layers.iter().map(|layer| layer.variant) {
-            self.pipelines().kernel(Kernel::Tick(variant.distribution))?;
-            let targets = self.note(|(variants, targets)| {
-                variants.insert(variant);
-                targets.clone()
-            });
-            targets
-                .into_iter()
-                .try_for_each(|target| compile_for(self.pipelines(), variant, target))?;
-        }
-        Ok(())
+        let added = plan.layers.iter().map(|layer| layer.variant);
+        let targets = self.note(|(variants, targets)| {
+            variants.extend(added.clone());
+            targets.clone()
+        });
+        let draws = added.clone().flat_map(|variant| {
+            targets.iter().flat_map(move |&target| pipelines_for(variant, target))
+        });
+        self.pipelines().compile(
+            draws.chain(added.map(|variant| Pipeline::Kernel(Kernel::Tick(variant.distribution)))),
+        )
     }
 
-    pub(super) fn add_target(&self, target: Target) -> Result<(), DeviceError> {
-        let variants = self.note(|(variants, targets)| {
-            targets.insert(target);
-            variants.clone()
-        });
-        variants.into_iter().try_for_each(|variant| compile_for(self.pipelines(), variant, target))
+    pub(super) fn add_target(&self, target: Target, tuning: Tuning) -> Result<(), DeviceError> {
+        let (is_new, variants) =
+            self.note(|(variants, targets)| (targets.insert(target), variants.clone()));
+        let draws = variants.into_iter().flat_map(|variant| pipelines_for(variant, target));
+        let compiled = self.pipelines().compile(draws.chain(resolve_pipelines(target, tuning)));
+        if compiled.is_err() && is_new {
+            // A target that the device refuses must not fail every later load.
+            self.note(|(_, targets)| targets.remove(&target));
+        }
+        compiled
     }
 
     fn note<T>(&self, change: impl FnOnce(&mut (HashSet<Variant>, HashSet<Target>)) -> T) -> T {

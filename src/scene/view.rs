@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::{BackdropError, Compiler, EffectKey, Scene, SceneError};
-use crate::render::{Backdrop, Camera, Drawing, Item, Projector, Renderer, Target, ViewStats};
+use crate::render::{
+    Backdrop, Camera, Drawing, Item, Projector, Renderer, Target, Tuning, ViewStats,
+};
 
 /// What one camera needs to draw a scene into one kind of pass. Make one with [`Scene::view`].
 ///
@@ -59,8 +61,12 @@ impl Scene {
     /// # Errors
     /// The device cannot blend into the target, or lacks its sample count.
     pub fn view(&self, target: Target) -> Result<View, SceneError> {
-        let renderer = Renderer::new(self.compiler.pipelines(), target)?;
-        self.compiler.add_target(target)?;
+        self.tuned_view(target, Tuning::of(self.compiler.pipelines().device()))
+    }
+
+    pub(crate) fn tuned_view(&self, target: Target, tuning: Tuning) -> Result<View, SceneError> {
+        self.compiler.add_target(target, tuning)?;
+        let renderer = Renderer::new(self.compiler.pipelines().device(), target, tuning)?;
         Ok(View {
             drawing: Drawing::default(),
             subset: Subset::default(),

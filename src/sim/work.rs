@@ -17,8 +17,8 @@ use crate::{
 pub const GROUP_SLOTS: u32 = 1024;
 /// The spans of one batch fit a uniform binding.
 const BATCH_SPANS: u32 = 512;
-/// `ROW_PIECES` in `sim/track.wgsl`.
-const ROW_PIECES: u32 = 128;
+/// `ROW_PIECES * PIECE_TEXELS` in `sim/track.wgsl`.
+const ROW_TEXELS: u32 = 128 * 6;
 
 #[derive(Clone, Copy, Debug, Default, ShaderType)]
 pub struct Batch {
@@ -89,7 +89,8 @@ impl WorkList {
             piece_table: LookupTable::new(
                 device,
                 "tracks",
-                ROW_PIECES * size_of::<Piece>() as u32,
+                wgpu::TextureFormat::Rgba32Float,
+                ROW_TEXELS,
             )?,
             group: CachedGroup::default(),
         })
@@ -192,7 +193,9 @@ impl WorkList {
             sources.push_array(&self.sources[own]);
         }
         lists.into_iter().try_for_each(|list| list.upload(uploader, encoder))?;
-        self.piece_table.write(uploader, encoder, bytemuck::cast_slice(&self.pieces))
+        let (device, pieces) = (uploader.device().clone(), bytemuck::cast_slice(&self.pieces));
+        let staged = uploader.stage(pieces, self.piece_table.padded(pieces.len() as u64))?;
+        staged.map_or(Ok(()), |staged| self.piece_table.copy_from(&device, encoder, staged))
     }
 
     /// Runs the pass's pipeline over one batch. It sets groups 0 and 1.

@@ -12,6 +12,8 @@ struct Frame {
     planes: u32,
     // Particles outside these depths are not drawn.
     depth_range: vec2f,
+    // One over the size of the host's depth buffer.
+    depth_texel: vec2f,
     // 1 where nearer is smaller, and -1 where depth is reversed.
     depth_sign: f32,
     // Particles up to this many pixels wide are splatted.
@@ -31,19 +33,24 @@ fn clip_from_pixel(frame: Frame, pixel: vec2f) -> vec2f {
     return pixel / frame.size * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0);
 }
 
+// 1 for each depth `held` by the host that does not hide `depth`.
+fn depth_passes(frame: Frame, held: vec4f, depth: f32) -> vec4f {
+    return step(vec4f(depth * frame.depth_sign), held * frame.depth_sign);
+}
+
 // For the six corners of a rectangle's two triangles: whether each is at the far side in x and y.
 fn is_far_corner(corner: u32) -> vec2<bool> {
     return vec2((0x1au >> corner) & 1, (0x34u >> corner) & 1) != vec2u();
 }
 
-fn splat_columns(frame: Frame) -> u32 {
-    return bitcast<u32>(frame.splat_end.x - frame.splat_start.x);
+fn splat_tile_columns(frame: Frame) -> u32 {
+    return bitcast<u32>(frame.splat_end.x - frame.splat_start.x + 3) >> 2;
 }
 
-// Where the planes of a pixel start, counting the pixel from the splat buffer's corner.
-fn splat_index(pixel: vec2i, columns: u32, planes: u32) -> u32 {
-    let at = bitcast<vec2u>(pixel);
-    return (at.y * columns + at.x) * planes;
+// The place of a pixel, counted from the splat buffer's corner. Tiles of four by four pixels keep a
+// splat within few cache lines. A pixel's planes lie side by side.
+fn splat_pixel(pixel: vec2u, tile_columns: u32) -> u32 {
+    return (((pixel.y >> 2) * tile_columns + (pixel.x >> 2)) << 4) | ((pixel.y & 3) << 2) | (pixel.x & 3);
 }
 
 // A splat word counts light in steps of 2^-15 above its lowest bit, so up to 65,536. No sum

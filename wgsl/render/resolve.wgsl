@@ -3,13 +3,14 @@
 // The most that a half-float target holds.
 const BRIGHTEST: f32 = 65504.0;
 
-@group(0) @binding(0) var<storage> splats: array<u32>;
+// False where the buffer has one plane.
+override SEVERAL_PLANES: bool;
 
 struct Corner {
     @builtin(position) position: vec4f,
     // From the corner of the splat buffer.
     @location(0) pixel: vec2f,
-    @location(1) @interpolate(flat, either) columns: u32,
+    @location(1) @interpolate(flat, either) tile_columns: u32,
     @location(2) @interpolate(flat, either) planes: u32,
     @location(3) @interpolate(flat, either) first_hue: vec3f,
     @location(4) @interpolate(flat, either) second_hue: vec3f,
@@ -23,7 +24,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Corner {
     return Corner(
         vec4f(clip_from_pixel(frame, vec2f(pixel)), 0.5, 1.0),
         vec2f(pixel - frame.splat_start),
-        splat_columns(frame),
+        splat_tile_columns(frame),
         frame.planes,
         frame.hues[0],
         frame.hues[1],
@@ -32,19 +33,18 @@ fn vertex(@builtin(vertex_index) index: u32) -> Corner {
 }
 
 fn plane_light(index: u32) -> f32 {
-    let word = splats[index];
+    let word = splat_word(index);
     return select(f32(i32(word >> 1)) / SPLAT_STEPS, BRIGHTEST, (word & SPLAT_OVERFLOWED) != 0);
 }
 
 @fragment
 fn fragment(corner: Corner) -> @location(0) vec4f {
-    let index = splat_index(vec2i(corner.pixel), corner.columns, corner.planes);
+    let pixel = bitcast<vec2u>(vec2i(corner.pixel));
+    let index = splat_pixel(pixel, corner.tile_columns) * select(1u, corner.planes, SEVERAL_PLANES);
     var light = plane_light(index) * corner.first_hue;
-    if corner.planes > 1 {
-        light += plane_light(index + 1) * corner.second_hue;
-    }
-    if corner.planes > 2 {
-        light += plane_light(index + 2) * corner.third_hue;
+    if SEVERAL_PLANES {
+        // With two planes the third hue is black.
+        light += plane_light(index + 1) * corner.second_hue + plane_light(index + corner.planes - 1) * corner.third_hue;
     }
     return shade(min(light, vec3f(BRIGHTEST)), 0.0);
 }

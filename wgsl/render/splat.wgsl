@@ -32,11 +32,11 @@ fn block_weights(frame: Frame, sprite: Sprite, start: vec2i, end: vec2i) -> vec4
     let a = vec2f(start) - sprite.center;
     let b = vec2f(start + 1) - sprite.center;
     let c = vec2f(min(start + 2, end)) - sprite.center;
-    return vec4f(
-        covered_area(a, b, sprite.radius) * unoccluded(frame, start, sprite.depth),
-        covered_area(vec2f(b.x, a.y), vec2f(c.x, b.y), sprite.radius) * unoccluded(frame, start + vec2i(1, 0), sprite.depth),
-        covered_area(vec2f(a.x, b.y), vec2f(b.x, c.y), sprite.radius) * unoccluded(frame, start + vec2i(0, 1), sprite.depth),
-        covered_area(b, c, sprite.radius) * unoccluded(frame, start + 1, sprite.depth),
+    return unoccluded(frame, start, sprite.depth) * vec4f(
+        covered_area(a, b, sprite.radius),
+        covered_area(vec2f(b.x, a.y), vec2f(c.x, b.y), sprite.radius),
+        covered_area(vec2f(a.x, b.y), vec2f(b.x, c.y), sprite.radius),
+        covered_area(b, c, sprite.radius),
     );
 }
 
@@ -50,12 +50,17 @@ fn splat(frame: Frame, sprite: Sprite, plane: u32, id: u32) {
         return;
     }
     // Two by two pixels at a time, which is all of a sprite up to one pixel wide.
-    let columns = splat_columns(frame);
-    let neighbours = vec4u(0, 1, columns, columns + 1) * frame.planes;
+    let columns = splat_tile_columns(frame);
     var block = start;
     loop {
         let weights = block_weights(frame, sprite, block, end);
-        let indices = splat_index(block - frame.splat_start, columns, frame.planes) + neighbours;
+        let at = bitcast<vec2u>(block - frame.splat_start);
+        let indices = frame.planes * vec4u(
+            splat_pixel(at, columns),
+            splat_pixel(at + vec2u(1, 0), columns),
+            splat_pixel(at + vec2u(0, 1), columns),
+            splat_pixel(at + 1, columns),
+        );
         if CHANNELS == 1 {
             add_to_words(indices + plane, max(light.r, max(light.g, light.b)) * weights + dither);
         } else {

@@ -47,7 +47,7 @@ enum Mode {
 #[derive(Clone, Copy)]
 enum Pass {
     Update,
-    Clear,
+    ClearDepth,
     Prepare,
     Draw,
 }
@@ -63,7 +63,7 @@ impl Mode {
     fn passes(self) -> &'static [Pass] {
         match self {
             Self::Sim => &[Pass::Update],
-            Self::Frame => &[Pass::Update, Pass::Clear, Pass::Prepare, Pass::Draw],
+            Self::Frame => &[Pass::Update, Pass::ClearDepth, Pass::Prepare, Pass::Draw],
         }
     }
 }
@@ -72,7 +72,7 @@ impl Pass {
     fn name(self) -> &'static str {
         match self {
             Self::Update => "update",
-            Self::Clear => "clear",
+            Self::ClearDepth => "clear_depth",
             Self::Prepare => "prepare",
             Self::Draw => "draw",
         }
@@ -89,7 +89,7 @@ impl Rig {
     fn record(&mut self, encoder: &mut CommandEncoder, pass: Pass) -> Result<(), SceneError> {
         match pass {
             Pass::Update => drop(self.scene.update(encoder, DT)?),
-            Pass::Clear => drop(self.canvas.clear(encoder)),
+            Pass::ClearDepth => drop(self.canvas.depth_prepass(encoder)),
             Pass::Prepare => self.canvas.prepare(encoder, &self.scene, &self.camera)?,
             Pass::Draw => self.canvas.draw(encoder, &self.scene, &self.camera),
         }
@@ -157,9 +157,9 @@ fn print_fields(prefix: &str, report: &Value) -> Outcome {
     report.as_object().into_iter().flatten().try_for_each(|(name, value)| match value {
         Value::Object(_) => print_fields(&format!("{name}."), value),
         Value::String(text) => {
-            output::line(format_args!("{:<18}{text}", format!("{prefix}{name}")))
+            output::line(format_args!("{:<22}{text}", format!("{prefix}{name}")))
         }
-        number => output::line(format_args!("{:<18}{number}", format!("{prefix}{name}"))),
+        number => output::line(format_args!("{:<22}{number}", format!("{prefix}{name}"))),
     })
 }
 
