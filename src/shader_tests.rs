@@ -1,1 +1,161 @@
-//! x
+//! Holds the WGSL to naga's rules, and to the Rust that feeds it.
+
+use std::mem::offset_of;
+
+use encase::ShaderType;
+use naga::{Expression, Literal, Module, TypeInner};
+
+use crate::{
+    Distribution, Shape,
+    gpu::{DepthRead, Shader, SplatRead},
+    plan::{HaloBlock, Piece, RawParticle},
+    render::{Frame, MARKS_BYTES, ROW_WORDS, SPRITE_BYTES},
+    sim::{BATCH_SPANS, Batch, GROUP_SLOTS, ROW_PIECES, Span},
+};
+
+const SHADERS: [Shader; 9] = [
+    Shader::Tick,
+    Shader::Inspect,
+    Shader::Sift(DepthRead::None),
+    Shader::Sift(DepthRead::Single),
+    Shader::Sift(DepthRead::Multisampled),
+    Shader::Gather,
+    Shader::Quads,
+    Shader::Resolve(SplatRead::Buffer),
+    Shader::Resolve(SplatRead::Texture),
+];
+
+fn parse(shader: Shader) -> Module {
+    let text = shader.text();
+    naga::front::wgsl::parse_str(&text)
+        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)))
+}
+
+/// A struct's size, and its members' names and offsets.
+fn layout(module: &Module, name: &str) -> (usize, Vec<(String, usize)>) {
+    let found = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name));
+    let Some(TypeInner::Struct { members, span }) = found.map(|(_, ty)| &ty.inner) else {
+        panic!("no struct {name}");
+    };
+    (
+        *span as usize,
+        members
+            .iter()
+            .map(|member| (member.name.clone().unwrap(), member.offset as usize))
+            .collect(),
+    )
+}
+
+fn constant(module: &Module, name: &str) -> u32 {
+    let (_, constant) =
+        module.constants.iter().find(|(_, each)| each.name.as_deref() == Some(name)).expect(name);
+    match module.global_expressions[constant.init] {
+        Expression::Literal(Literal::U32(value)) => value,
+        ref other => panic!("{name} is {other:?}"),
+    }
+}
+
+macro_rules! pod_layout {
+    ($type:ty: $($field:ident),+) => {
+        (size_of::<$type>(), vec![$((stringify!($field).to_owned(), offset_of!($type, $field))),+])
+    };
+}
+
+/// The fields must be named in the order of their declaration.
+macro_rules! block_layout {
+    ($type:ident: $($field:ident),+) => {{
+        let $type { $($field: _),+ } = $type::default();
+        let declared = format!("{:?}", $type::default());
+        let places = [$(declared.find(concat!(" ", stringify!($field), ":"))),+];
+        assert!(places.is_sorted(), "{declared}");
+        let offsets = (0..).map(|index| $type::METADATA.offset(index) as usize);
+        ($type::min_size().get() as usize, [$(stringify!($field).to_owned()),+].into_iter().zip(offsets).collect())
+    }};
+}
+
+#[test]
+fn every_shader_is_valid_with_no_optional_capability() {
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+    for shader in SHADERS {
+        // Packing to half floats is core WebGPU, though naga lists it apart.
+        let core = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
+        if let Err(error) = Validator::new(ValidationFlags::all(), core).validate(&parse(shader)) {
+            panic!("{shader:?}: {}", error.emit_to_string(&shader.text()));
+        }
+    }
+}
+
+#[test]
+fn structs_lie_in_wgsl_as_they_do_in_rust() {
+    let module = parse(Shader::Gather);
+    assert_eq!(
+        layout(&module, "Source"),
+        pod_layout!(HaloBlock: stream, tiers, min_radius, width, thickness, speed, wander_amplitude,
+            wander_period, wander_phase, wander_step, clock_spread, gradient_phase, min_size,
+            size_range, fade_from, fade_length, fade_rate, born, ticks, ahead, first_piece, pieces)
+    );
+    assert_eq!(
+        layout(&module, "Span"),
+        pod_layout!(Span: transform, size_scale, plane, count, first_slot, first_id, first_group, first_rank)
+    );
+    assert_eq!(
+        layout(&module, "Particle"),
+        pod_layout!(RawParticle: position, size, velocity, color, polar)
+    );
+    assert_eq!(layout(&module, "Batch"), block_layout!(Batch: spans, groups));
+    assert_eq!(
+        layout(&module, "Frame"),
+        block_layout!(Frame: size, origin, splat_start, splat_end, hues, planes, depth_range,
+            depth_texel, depth_sign, splat_width, sifted, corners, first_sprite, draw_index)
+    );
+    assert_eq!(layout(&module, "PackedSprite").0 as u64, SPRITE_BYTES);
+    assert_eq!(layout(&module, "Marks").0 as u64, MARKS_BYTES);
+    assert_eq!(layout(&module, "DrawArguments").0, size_of::<wgpu::util::DrawIndirectArgs>());
+}
+
+#[test]
+fn constants_agree_with_rust() {
+    let module = parse(Shader::Gather);
+    for (name, value) in [
+        ("GROUP_SLOTS", GROUP_SLOTS),
+        ("BATCH_SPANS", BATCH_SPANS),
+        ("ROW_PIECES", ROW_PIECES),
+        ("PIECE_TEXELS", size_of::<Piece>() as u32 / 16),
+        ("PEAKED", Distribution::Peaked as u32),
+        ("NORMAL", Distribution::Normal as u32),
+        ("DISC", Shape::Disc as u32),
+        ("POINT", Shape::Point as u32),
+    ] {
+        assert_eq!(constant(&module, name), value, "{name}");
+    }
+    assert_eq!(constant(&parse(Shader::Resolve(SplatRead::Texture)), "ROW_WORDS"), ROW_WORDS);
+}
+
+/// Any one adapter takes only one of the two tunings by itself.
+#[cfg(all(feature = "headless", feature = "files"))]
+#[test]
+fn both_ways_of_reading_splats_give_one_picture() {
+    use crate::{
+        Drawing, Effect, Target,
+        headless::{Canvas, Gpu, Player, Stage},
+        render::Tuning,
+    };
+    let gpu = Gpu::new().unwrap();
+    let four_layers = Effect::halo();
+    let one_hue = Effect { layers: four_layers.layers[2..3].to_vec(), ..four_layers.clone() };
+    for effect in [four_layers, one_hue] {
+        let stage = Stage::grid(effect, 1, Some(50_000)).unwrap();
+        let scene = Player::new(&gpu, &stage).unwrap().scene;
+        let target = Target::new(wgpu::TextureFormat::Rgba16Float);
+        let [hardware, software] = [Tuning::HARDWARE, Tuning::SOFTWARE].map(|tuning| {
+            let mut canvas = Canvas::new(&gpu, &scene, target, 333, 187).unwrap();
+            canvas.view = scene.tuned_view(target, tuning).unwrap();
+            canvas.view.drawing = Drawing::Splats;
+            let picture = canvas.render(&gpu, &scene, &stage.camera(canvas.viewport())).unwrap();
+            assert_eq!(canvas.view.stats().splat_particles, 50_000);
+            picture
+        });
+        assert!(hardware.total_light().z > 100.0);
+        assert!(hardware == software);
+    }
+}

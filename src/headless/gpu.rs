@@ -7,7 +7,7 @@ use super::{HeadlessError, error::device_failed};
 /// A device with no window. `WGPU_BACKEND` and `WGPU_ADAPTER_NAME` choose the adapter.
 #[derive(Clone, Debug)]
 pub struct Gpu {
-    /// With no optional feature.
+    /// The device.
     pub device: wgpu::Device,
     /// The device's queue.
     pub queue: wgpu::Queue,
@@ -16,7 +16,7 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Opens the best adapter with `wgpu::Limits::default()`.
+    /// Opens the best adapter with `wgpu::Limits::default()` and no optional feature.
     ///
     /// # Errors
     /// There is no adapter, or it cannot give those limits.
@@ -36,6 +36,11 @@ impl Gpu {
         };
         let (device, queue) =
             block_on(find_adapter()?.request_device(&descriptor)).map_err(device_failed)?;
+        Ok(Self::from_device(device, queue))
+    }
+
+    /// Wraps a host's own device, and takes over its handler for uncaptured errors.
+    pub fn from_device(device: wgpu::Device, queue: wgpu::Queue) -> Self {
         let fault = Arc::new(Mutex::new(None));
         let first_fault = fault.clone();
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
@@ -44,7 +49,7 @@ impl Gpu {
                 .unwrap_or_else(PoisonError::into_inner)
                 .get_or_insert(error.to_string());
         }));
-        Ok(Self { device, queue, fault })
+        Self { device, queue, fault }
     }
 
     /// The adapter's name, back end and driver.

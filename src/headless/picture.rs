@@ -7,6 +7,9 @@ use wgpu::TextureFormat;
 use super::{Gpu, HeadlessError};
 use crate::Color;
 
+/// From the bytes of one texel to its light.
+type Decode<'a> = &'a dyn Fn(&[u8]) -> Vec3;
+
 /// Linear light, read back from a texture or a PNG.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Picture {
@@ -36,19 +39,18 @@ impl Picture {
         let linear = linear_levels();
         let level = |byte: u8| linear[usize::from(byte)];
         let half = |bytes: &[u8]| f16::from_le_bytes([bytes[0], bytes[1]]).to_f32();
-        let (texel_bytes, decode): (u32, &dyn Fn(&[u8]) -> Vec3) =
-            match texture.format().remove_srgb_suffix() {
-                TextureFormat::Rgba8Unorm => {
-                    (4, &|texel| Vec3::new(level(texel[0]), level(texel[1]), level(texel[2])))
-                }
-                TextureFormat::Bgra8Unorm => {
-                    (4, &|texel| Vec3::new(level(texel[2]), level(texel[1]), level(texel[0])))
-                }
-                TextureFormat::Rgba16Float => {
-                    (8, &|texel| Vec3::new(half(texel), half(&texel[2..]), half(&texel[4..])))
-                }
-                other => return Err(HeadlessError::PictureFormat(other)),
-            };
+        let (texel_bytes, decode): (u32, Decode) = match texture.format().remove_srgb_suffix() {
+            TextureFormat::Rgba8Unorm => {
+                (4, &|texel| Vec3::new(level(texel[0]), level(texel[1]), level(texel[2])))
+            }
+            TextureFormat::Bgra8Unorm => {
+                (4, &|texel| Vec3::new(level(texel[2]), level(texel[1]), level(texel[0])))
+            }
+            TextureFormat::Rgba16Float => {
+                (8, &|texel| Vec3::new(half(texel), half(&texel[2..]), half(&texel[4..])))
+            }
+            other => return Err(HeadlessError::PictureFormat(other)),
+        };
 
         let size = UVec2::new(texture.width(), texture.height());
         let stride = (size.x * texel_bytes).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);

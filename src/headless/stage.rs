@@ -74,15 +74,17 @@ impl Stage {
         self.framing.camera(viewport)
     }
 
-    /// One copy on the CPU, at time 0.
+    /// One copy on the CPU, after an update of 0 s, as a new `Player` has it.
     ///
     /// # Errors
     /// Its share of the particles is more than a layer can hold.
     pub fn reference(&self, instance: u32) -> Result<Reference, HeadlessError> {
-        Ok(Reference::new(
+        let mut reference = Reference::new(
             self.own_effect(instance).as_ref().unwrap_or(&self.effect),
             self.spawn(instance),
-        )?)
+        )?;
+        reference.update(0.0);
+        Ok(reference)
     }
 
     pub(super) fn spawn(&self, instance: u32) -> Spawn {

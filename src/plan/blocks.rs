@@ -31,7 +31,7 @@ pub struct HaloBlock {
     pub pieces: u32,
 }
 
-/// `Piece` in `sim/track.wgsl`.
+/// The texels of one piece in `sim/track.wgsl`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Piece {

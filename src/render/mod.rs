@@ -14,9 +14,12 @@ mod tuning;
 pub(crate) use camera::look_at;
 pub use camera::{Camera, Viewport};
 pub use footprint::Projector;
-#[cfg(test)]
-pub use frame::Frame;
 pub use renderer::{Renderer, ViewStats, pipelines_for, resolve_pipelines};
 pub use route::{Drawing, Item};
 pub use target::{Backdrop, Depth, DepthDirection, Target};
 pub use tuning::Tuning;
+#[cfg(test)]
+pub use {
+    frame::{Frame, MARKS_BYTES, SPRITE_BYTES},
+    splat_buffer::ROW_WORDS,
+};

@@ -9,7 +9,7 @@ use crate::gpu::{
 };
 
 /// `ROW_WORDS` in `render/splats_texture.wgsl`.
-const ROW_WORDS: u32 = 4096;
+pub const ROW_WORDS: u32 = 4096;
 
 #[derive(Debug)]
 pub struct SplatBuffer {

@@ -11,5 +11,5 @@ pub use inspect::Inspector;
 pub use pool::{Pool, Run, Slots, chunk_slots};
 pub use ticker::Ticker;
 #[cfg(test)]
-pub use work::{Batch, Span};
+pub use work::{BATCH_SPANS, Batch, ROW_PIECES, Span};
 pub use work::{GROUP_SLOTS, Placement, WorkList};

@@ -16,9 +16,10 @@ use crate::{
 /// Particles that one workgroup handles.
 pub const GROUP_SLOTS: u32 = 1024;
 /// The spans of one batch fit a uniform binding.
-const BATCH_SPANS: u32 = 512;
-/// `ROW_PIECES * PIECE_TEXELS` in `sim/track.wgsl`.
-const ROW_TEXELS: u32 = 128 * 6;
+pub const BATCH_SPANS: u32 = 512;
+/// Pieces in a row of the table of tracks.
+pub const ROW_PIECES: u32 = 128;
+const ROW_TEXELS: u32 = ROW_PIECES * (size_of::<Piece>() / size_of::<[f32; 4]>()) as u32;
 
 #[derive(Clone, Copy, Debug, Default, ShaderType)]
 pub struct Batch {

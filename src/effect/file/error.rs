@@ -72,7 +72,20 @@ impl FileError {
         let Some(offset) = error.span().map(|span| span.start) else {
             return Self::new(message);
         };
-        let holders = entries(text).into_iter().filter(|entry| entry.span.contains(&offset));
+        let (before, after) = text.split_at_checked(offset).unwrap_or_default();
+        let is_digit = |letter: char| letter.is_ascii_digit();
+        let decimal_comma = before.ends_with(is_digit)
+            && after.strip_prefix(',').is_some_and(|rest| rest.starts_with(is_digit));
+        let message = if decimal_comma {
+            "write a number with a decimal point and no commas, as in 1000.5".into()
+        } else {
+            message
+        };
+
+        // A syntax error comes just after its key's value.
+        let holders = entries(text)
+            .into_iter()
+            .filter(|entry| (entry.span.start..=entry.span.end).contains(&offset));
         let key = holders.min_by_key(|entry| entry.span.len()).map(|entry| entry.key);
         Self { place: Some(place(text, offset)), key, ..Self::new(message) }
     }

@@ -1,0 +1,126 @@
+//! The kernels, both ways of drawing, the CPU reference, and the host's own time for a frame.
+
+use std::time::{Duration, Instant};
+
+use criterion::{
+    BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
+};
+use halofx::{
+    Camera, DepthDirection, Drawing, Effect, Scene, SceneError, Target,
+    headless::{Canvas, Gpu, Player, Stage},
+    wgpu::{CommandEncoder, TextureFormat},
+};
+
+const DT: f32 = 1.0 / 60.0;
+const COUNTS: [u32; 2] = [10_000, 1_000_000];
+
+fn stage(instances: u32, particles: u32) -> Stage {
+    let effect = Effect::from_toml(include_str!("scenes/halo.toml")).unwrap();
+    Stage::grid(effect, instances, Some(particles)).unwrap()
+}
+
+struct Rig {
+    scene: Scene,
+    canvas: Canvas,
+    camera: Camera,
+}
+
+impl Rig {
+    fn new(gpu: &Gpu, stage: &Stage, drawing: Drawing) -> Self {
+        let scene = Player::new(gpu, stage).unwrap().scene;
+        let target = Target::new(TextureFormat::Rgba8UnormSrgb)
+            .with_depth(TextureFormat::Depth32Float, DepthDirection::Reversed);
+        let mut canvas = Canvas::new(gpu, &scene, target, 1280, 720).unwrap();
+        canvas.view.drawing = drawing;
+        let mut rig = Self { camera: stage.camera(canvas.viewport()), scene, canvas };
+        gpu.submit(|encoder| rig.frame(encoder)).unwrap();
+        rig
+    }
+
+    fn frame(&mut self, encoder: &mut CommandEncoder) -> Result<(), SceneError> {
+        self.scene.update(encoder, DT)?;
+        self.canvas.record(encoder, &self.scene, &self.camera)
+    }
+}
+
+fn gpu_work(criterion: &mut Criterion) {
+    let gpu = Gpu::new().unwrap();
+    eprintln!("{}", gpu.adapter());
+    let mut group = criterion.benchmark_group("gpu");
+    group.sampling_mode(SamplingMode::Flat);
+    for count in COUNTS {
+        group.throughput(Throughput::Elements(count.into()));
+        let stage = stage(1, count);
+        let mut scene = Player::new(&gpu, &stage).unwrap().scene;
+        group.bench_function(BenchmarkId::new("tick", count), |bench| {
+            bench.iter(|| gpu.submit(|encoder| scene.update(encoder, DT)).unwrap());
+        });
+        for (name, drawing) in [("splats", Drawing::Splats), ("quads", Drawing::Quads)] {
+            let Rig { scene, mut canvas, camera } = Rig::new(&gpu, &stage, drawing);
+            group.bench_function(BenchmarkId::new(format!("{name}/prepare"), count), |bench| {
+                bench.iter(|| {
+                    gpu.submit(|encoder| canvas.prepare(encoder, &scene, &camera)).unwrap()
+                });
+            });
+            group.bench_function(BenchmarkId::new(format!("{name}/draw"), count), |bench| {
+                let draw = |encoder: &mut CommandEncoder| {
+                    canvas.draw(encoder, &scene, &camera);
+                    Ok::<(), SceneError>(())
+                };
+                bench.iter(|| gpu.submit(draw).unwrap());
+            });
+        }
+    }
+}
+
+fn reference(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("reference");
+    group.sampling_mode(SamplingMode::Flat);
+    for count in COUNTS {
+        group.throughput(Throughput::Elements(count.into()));
+        let mut reference = stage(1, count).reference(0).unwrap();
+        group.bench_function(BenchmarkId::new("tick", count), |bench| {
+            bench.iter(|| reference.update(DT))
+        });
+        group.bench_function(BenchmarkId::new("second", count), |bench| {
+            bench.iter(|| reference.update(1.0))
+        });
+        group.bench_function(BenchmarkId::new("particles", count), |bench| {
+            bench.iter(|| reference.particles().map(std::hint::black_box).count());
+        });
+    }
+}
+
+/// The time that the host's thread spends recording a frame, without the wait for the device.
+fn host(criterion: &mut Criterion) {
+    let gpu = Gpu::new().unwrap();
+    let mut group = criterion.benchmark_group("host");
+    group.sampling_mode(SamplingMode::Flat);
+    for (instances, particles) in [(1, 10_000), (1, 1_000_000), (1000, 256_000)] {
+        let mut rig = Rig::new(&gpu, &stage(instances, particles), Drawing::Auto);
+        let mut recording = || {
+            let timed = gpu.submit(|encoder| {
+                let start = Instant::now();
+                rig.frame(encoder).map(|()| start.elapsed())
+            });
+            timed.unwrap()
+        };
+        group.bench_function(format!("{instances} instances/{particles}"), |bench| {
+            // Criterion plans by the time returned, and would ask for hours of unmeasured waiting.
+            bench.iter_custom(|frames| {
+                let sampled = frames.min(4) as u32;
+                (0..sampled)
+                    .map(|_| recording())
+                    .sum::<Duration>()
+                    .mul_f64(frames as f64 / f64::from(sampled))
+            });
+        });
+    }
+}
+
+criterion_group! {
+    name = benches;
+    config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(500)).measurement_time(Duration::from_secs(2));
+    targets = gpu_work, reference, host
+}
+criterion_main!(benches);
