@@ -38,7 +38,9 @@ pub enum HeadlessError {
         most: u32,
     },
     /// A texture's format cannot be read into a picture.
-    #[error("cannot read a {0:?} texture; use Rgba16Float, or an 8-bit RGBA or BGRA format")]
+    #[error(
+        "cannot read a {0:?} texture; use Rgba16Float, Rgba32Float, or an 8-bit RGBA or BGRA format"
+    )]
     PictureFormat(wgpu::TextureFormat),
     /// A PNG could not be read or written.
     #[error("PNG: {0}")]

@@ -21,21 +21,23 @@ impl Gpu {
     /// # Errors
     /// There is no adapter, or it cannot give those limits.
     pub fn new() -> Result<Self, HeadlessError> {
-        Self::with_limits(wgpu::Limits::default())
+        Self::with(wgpu::Limits::default(), wgpu::Features::empty())
     }
 
-    /// Opens the best adapter with these limits.
+    /// Opens the best adapter with these limits, and those of the `wanted` features that it has.
     ///
     /// # Errors
     /// There is no adapter, or it cannot give those limits.
-    pub fn with_limits(limits: wgpu::Limits) -> Result<Self, HeadlessError> {
+    pub fn with(limits: wgpu::Limits, wanted: wgpu::Features) -> Result<Self, HeadlessError> {
+        let adapter = find_adapter()?;
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("halofx"),
             required_limits: limits,
+            required_features: adapter.features() & wanted,
             ..Default::default()
         };
         let (device, queue) =
-            block_on(find_adapter()?.request_device(&descriptor)).map_err(device_failed)?;
+            block_on(adapter.request_device(&descriptor)).map_err(device_failed)?;
         Ok(Self::from_device(device, queue))
     }
 

@@ -34,7 +34,7 @@ impl Picture {
     /// 8-bit formats are taken to hold sRGB values, as [`Target`](crate::Target) takes them.
     ///
     /// # Errors
-    /// The format is not `Rgba16Float` or 8-bit RGBA or BGRA, or the device failed.
+    /// The format is not float RGBA, or 8-bit RGBA or BGRA, or the device failed.
     pub fn read(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Self, HeadlessError> {
         let linear = linear_levels();
         let level = |byte: u8| linear[usize::from(byte)];
@@ -49,6 +49,7 @@ impl Picture {
             TextureFormat::Rgba16Float => {
                 (8, &|texel| Vec3::new(half(texel), half(&texel[2..]), half(&texel[4..])))
             }
+            TextureFormat::Rgba32Float => (16, &|texel| bytemuck::pod_read_unaligned(&texel[..12])),
             other => return Err(HeadlessError::PictureFormat(other)),
         };
 

@@ -100,8 +100,11 @@ fn small_bindings_change_neither_state_nor_picture() {
     let effect = ring(counted(50_001), look);
     let [whole, chunked] = [128 << 20, 1 << 20].map(|max_storage_buffer_binding_size| {
         let limits = wgpu::Limits { max_storage_buffer_binding_size, ..Default::default() };
-        let mut twins =
-            Twins::on(Host::on(Gpu::with_limits(limits).unwrap()), &effect, Spawn::default());
+        let mut twins = Twins::on(
+            Host::on(Gpu::with(limits, wgpu::Features::empty()).unwrap()),
+            &effect,
+            Spawn::default(),
+        );
         twins.edit(|effect| halo_of(effect).count = 110_003);
         twins.update(1.0);
         let mut canvas = twins.host.canvas(hdr(), 256, Drawing::Splats);

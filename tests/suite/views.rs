@@ -244,8 +244,11 @@ fn an_unusable_target_or_device_is_an_error_and_harms_nothing() {
             > 15.0
     );
 
-    let webgl =
-        halofx::headless::Gpu::with_limits(wgpu::Limits::downlevel_webgl2_defaults()).unwrap();
+    let webgl = halofx::headless::Gpu::with(
+        wgpu::Limits::downlevel_webgl2_defaults(),
+        wgpu::Features::empty(),
+    )
+    .unwrap();
     assert!(matches!(
         Scene::new(&webgl.device),
         Err(SceneError::Device(DeviceError::Limit { .. }))

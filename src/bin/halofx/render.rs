@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use halofx::{
     Target,
     headless::{Canvas, Gpu, Player},
-    wgpu::TextureFormat,
+    wgpu::{Features, Limits, TextureFormat},
 };
 
 use crate::{
@@ -30,18 +30,33 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Outcome {
     let (stage, playtime) = (arguments.staging.stage()?, arguments.timing.playtime()?);
     check_output(&arguments.output)?;
-    let gpu = Gpu::new()?;
+    let gpu = Gpu::with(Limits::default(), Features::FLOAT32_BLENDABLE)?;
     let mut player = Player::new(&gpu, &stage)?;
     player.run(playtime, output::progress("simulating"))?;
 
-    // Half floats, so that faint particles add up before they are rounded to 8 bits.
     let (width, height) = arguments.picturing.size;
-    let mut canvas =
-        Canvas::new(&gpu, &player.scene, Target::new(TextureFormat::Rgba16Float), width, height)?;
+    let mut canvas = Canvas::new(
+        &gpu,
+        &player.scene,
+        Target::new(finest_format(&gpu, width * height)),
+        width,
+        height,
+    )?;
     canvas.background = stage.effect().preview.background;
     canvas.view.drawing = arguments.picturing.drawing();
     let picture = canvas.render(&gpu, &player.scene, &stage.camera(canvas.viewport()))?;
     output::write_file(&arguments.output, &picture.to_png()?)
+}
+
+/// Floats, so that faint particles add up before they are rounded to 8 bits. Half floats lose a
+/// few percent where hundreds of quads overlap, so they serve only where full ones cannot.
+fn finest_format(gpu: &Gpu, pixels: u32) -> TextureFormat {
+    let fits = pixels <= 4096 * 4096;
+    if fits && gpu.device.features().contains(Features::FLOAT32_BLENDABLE) {
+        TextureFormat::Rgba32Float
+    } else {
+        TextureFormat::Rgba16Float
+    }
 }
 
 /// Refuses at once what would otherwise fail after the work.
