@@ -269,3 +269,15 @@ fn alpha_covers_and_additive_adds() {
         assert!(picture.pixel(0, 0).unwrap().abs_diff_eq(canvas.background.0, 0.001));
     }
 }
+
+#[test]
+fn an_alpha_particle_hides_as_much_as_it_covers() {
+    let mut host = Host::new();
+    let mut canvas = host.canvas(hdr(), 8, Drawing::Auto);
+    canvas.background = Color::WHITE;
+    for width in [0.5, 3.3] {
+        let look = Look { blend: Blend::Alpha, color: Color::BLACK.into(), ..pixels_wide(width) };
+        let picture = host.portrait(&ring(heap(1), look), Spawn::default(), &mut canvas, 8.0);
+        assert_near(64.0 - picture.total_light().x, area(Shape::Disc, width), 0.01);
+    }
+}

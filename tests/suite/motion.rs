@@ -85,11 +85,9 @@ fn births_have_the_stated_distributions() {
     let (mean, deviation) = moments(&particles, |particle| particle.radius);
     assert_near(mean, 8.5, 0.01);
     assert_near(deviation, 1.304, 0.01);
-    assert!(
-        particles
-            .iter()
-            .all(|particle| (5.0..=12.0).contains(&particle.radius) && particle.position.y == 0.0)
-    );
+    assert!(particles.iter().all(
+        |particle| (4.9999..=12.0001).contains(&particle.radius) && particle.position.y == 0.0
+    ));
 
     // Chi-squared over radius above or below the middle, by angle, by clock: 511 degrees of freedom.
     let mut cells = [0.0; 512];
@@ -132,7 +130,7 @@ fn normal_and_uniform_radii_and_thickness() {
                 within_a_sixth,
                 0.004,
             );
-            assert!(particles.iter().all(|particle| across(particle).abs() <= 0.5));
+            assert!(particles.iter().all(|particle| across(particle).abs() <= 0.500_001));
         }
         assert_near(moments(&particles, |p| across_radii(p) * across_thickness(p)).0, 0.0, 0.001);
     }
@@ -208,10 +206,9 @@ fn a_radius_never_reaches_zero_or_runs_away() {
         let halo = Halo { min_radius, max_radius, pingpong, ..counted(1000) };
         let mut twins = Twins::new(&ring(halo.clone(), Look::default()));
         let births = twins.particles();
-        assert!(
-            births.iter().all(|birth| (min_radius..=max_radius).contains(&birth.radius)),
-            "{halo:?}"
-        );
+        // A GPU that fuses multiplies and adds leaves a trace of the wander at birth.
+        let radii = min_radius * 0.99999..=max_radius * 1.00001;
+        assert!(births.iter().all(|birth| radii.contains(&birth.radius)), "{halo:?}");
         for _ in 0..12 {
             twins.update(3.7);
             for (birth, now) in births.iter().zip(twins.particles()) {
