@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
-use super::{Color, Effect, Halo, Layer, Lens, Look, Preview, Source, Track};
+use super::{Color, Effect, Fuzzy, Halo, Layer, Lens, Look, Preview, Source, Track};
 
 /// The most particles in one instance of a layer.
 pub const MAX_COUNT: u32 = 500_000_000;
@@ -57,6 +57,9 @@ pub enum Problem {
         /// The upper end given.
         max: f32,
     },
+    /// A fuzzy value reaches below 0.
+    #[error("it runs from {} to {}, and cannot be negative; raise it or narrow its spread", .0.min, .0.max)]
+    ReachesBelowZero(Fuzzy),
     /// The effect has nothing in it.
     #[error("the effect has no layers; add a [[layer]] with a [layer.halo]")]
     NoLayers,
@@ -146,6 +149,9 @@ fn halo(halo: &Halo) -> Checked {
 }
 
 fn look(look: &Look) -> Checked {
+    if look.size.min < 0.0 && look.size.min < look.size.max {
+        return Err(EffectError::new("size", Problem::ReachesBelowZero(look.size)));
+    }
     number("size", look.size.min, 0.0..=LARGEST)?;
     number("size", look.size.max, 0.0..=LARGEST)?;
     ordered("size", look.size.min, look.size.max)?;

@@ -9,6 +9,8 @@ use crate::{Particle, Reference, plan::largest_scale, reference::ReferenceLayer}
 const UNITS_PER_DEGREE: f64 = (1u64 << 32) as f64 / 360.0;
 /// A reported angle is an `f32` of degrees, and so within this many turn units of the true one.
 const ANGLE_RESOLUTION: f64 = 768.0;
+/// Turn units added to each tick's travel, so that the default drift covers its cut to a whole unit.
+const LEAST_TRAVEL: f64 = 1e6;
 
 /// How far the GPU may be from the CPU. Counts and ids must agree exactly.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -186,9 +188,8 @@ impl Comparison {
         let radius = f64::from(wanted.radius);
         // A radius is as exact as the layer's extent allows, so 1 / radius suffers near the axis.
         let closeness = scales.extent / radius;
-        let truncation = layer.time.ticks() as f64;
-        let angle_allowed = relative * 360.0
-            + (drift * layer.travel / radius * closeness + truncation) / UNITS_PER_DEGREE;
+        let travel = layer.travel / radius * closeness + layer.time.ticks() as f64 * LEAST_TRAVEL;
+        let angle_allowed = relative * 360.0 + drift * travel / UNITS_PER_DEGREE;
         let swing = angle_allowed.to_radians();
         let angle_error = around(found.angle - wanted.angle, 360.0);
 

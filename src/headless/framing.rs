@@ -6,8 +6,15 @@ use glam::{Mat4, UVec2, Vec2, Vec3, Vec3Swizzles, camera::rh::proj::directx};
 
 use crate::{Camera, Effect, Lens, SizeUnit, Viewport, plan::LayerPlan, render::look_at};
 
-/// Towards the camera when the preview has no eye: high enough to see a flat ring as a ring.
-const DEFAULT_SIDE: Vec3 = Vec3::new(0.0, 0.7, 1.0);
+/// Directions towards the camera when the preview has no eye, the most usual first.
+const SIDES: [Vec3; 4] = [
+    Vec3::new(0.0, 0.7, 1.0),
+    Vec3::new(0.0, 1.0, 0.3),
+    Vec3::new(0.0, 0.0, 1.0),
+    Vec3::new(1.0, 0.7, 1.0),
+];
+/// A ring seen with at least this ratio of height to width reads as a ring.
+const OPEN_ENOUGH: f32 = 0.4;
 /// Room around the effect, and between copies.
 const MARGIN: f32 = 1.06;
 
@@ -36,7 +43,7 @@ impl Framing {
         let target = preview
             .target
             .unwrap_or_else(|| if preview.eye.is_some() { Vec3::ZERO } else { middle() });
-        let side = preview.eye.map_or(DEFAULT_SIDE, |eye| eye - target);
+        let side = preview.eye.map_or_else(|| open_side(effect), |eye| eye - target);
         let aim = look_at(Vec3::ZERO, -side) * Mat4::from_translation(-target);
         outline.iter_mut().for_each(|point| *point = aim.transform_point3(*point));
 
@@ -109,6 +116,18 @@ impl Framing {
     fn grid_reach(&self) -> Vec2 {
         (self.cells - 1).as_vec2() * self.spacing / 2.0
     }
+}
+
+/// The first side from which no layer is nearly edge on, or else the best.
+fn open_side(effect: &Effect) -> Vec3 {
+    let axes: Vec<Vec3> =
+        effect.layers.iter().map(|layer| LayerPlan::new(layer).knobs.rotation * Vec3::Y).collect();
+    let openness = |side: Vec3| {
+        axes.iter().map(|axis| axis.dot(side.normalize()).abs()).fold(OPEN_ENOUGH, f32::min)
+    };
+    SIDES
+        .into_iter()
+        .fold(SIDES[0], |best, side| if openness(side) > openness(best) { side } else { best })
 }
 
 /// Points on the top and bottom rims of every layer.

@@ -11,10 +11,16 @@ use crate::Color;
 type Decode<'a> = &'a dyn Fn(&[u8]) -> Vec3;
 
 /// Linear light, read back from a texture or a PNG.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Picture {
     size: UVec2,
     pixels: Vec<Vec3>,
+}
+
+impl std::fmt::Debug for Picture {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "Picture({}x{}, total light {})", self.size.x, self.size.y, self.total_light())
+    }
 }
 
 /// How two pictures of one size differ, in 8-bit sRGB levels of the worst channel of a pixel.

@@ -59,17 +59,22 @@ impl Stage {
 
     /// Particles of all copies.
     pub fn particles(&self) -> u64 {
-        self.effect.particles() * u64::from(self.instances) + u64::from(self.larger)
+        self.total(Effect::particles)
     }
 
     /// Bytes of simulation state that all copies take on the GPU.
     pub fn gpu_bytes(&self) -> u64 {
-        let larger = self.own_effect(0).map_or(0, |effect| effect.gpu_bytes());
-        larger * u64::from(self.larger)
-            + self.effect.gpu_bytes() * u64::from(self.instances - self.larger)
+        self.total(Effect::gpu_bytes)
     }
 
-    /// The preview's camera. Its depth is reversed.
+    /// The sum of a measure over every copy's effect.
+    pub fn total(&self, measure: impl Fn(&Effect) -> u64) -> u64 {
+        let larger = self.own_effect(0).map_or(0, |effect| measure(&effect));
+        larger * u64::from(self.larger)
+            + measure(&self.effect) * u64::from(self.instances - self.larger)
+    }
+
+    /// The preview's camera. Its depth is reversed, which matters only to a target with depth.
     pub fn camera(&self, viewport: Viewport) -> Camera {
         self.framing.camera(viewport)
     }

@@ -1,5 +1,7 @@
 use glam::{Mat4, UVec2, Vec3, camera::rh};
 
+use super::DepthDirection;
+
 /// Where a view looks from. Any projection with depth from 0 to 1 serves: perspective or
 /// orthographic, standard, reversed or infinite.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +21,21 @@ impl Camera {
         let projection =
             rh::proj::directx::perspective_infinite(fov.to_radians(), viewport.aspect(), 0.1);
         Self { view: look_at(eye, target), projection, viewport }
+    }
+
+    /// The same camera with near and far depths swapped, as [`DepthDirection::Reversed`] needs.
+    #[must_use]
+    pub fn with_reversed_depth(self) -> Self {
+        let swap = Mat4::from_translation(Vec3::Z) * Mat4::from_scale(Vec3::new(1.0, 1.0, -1.0));
+        Self { projection: swap * self.projection, ..self }
+    }
+
+    /// Known for a perspective projection, whose depth is a constant plus this term over distance.
+    pub(crate) fn depth_direction(&self) -> Option<DepthDirection> {
+        let eye = self.projection.w_axis;
+        let direction =
+            if eye.z > 0.0 { DepthDirection::Reversed } else { DepthDirection::Standard };
+        (eye.w == 0.0 && eye.z.abs() > 0.0).then_some(direction)
     }
 }
 

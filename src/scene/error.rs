@@ -1,4 +1,6 @@
-use crate::{effect::EffectError, gpu::DeviceError, timeline::TimeOutOfRange};
+use crate::{
+    effect::EffectError, gpu::DeviceError, render::DepthDirection, timeline::TimeOutOfRange,
+};
 
 /// A call that a scene could not carry out. The scene is as it was, and stays usable.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -33,6 +35,11 @@ pub enum SceneError {
     /// A transform holds NaN or infinity.
     #[error("the transform holds NaN or infinity; check what it was computed from")]
     TransformNotFinite,
+    /// The camera's perspective projection has the opposite depth direction to the view's target.
+    #[error(
+        "the view's target has {0:?} depth, and the camera's projection the opposite; change the target, or use Camera::with_reversed_depth"
+    )]
+    DepthDirection(DepthDirection),
     /// A seek's time is not allowed.
     #[error(transparent)]
     Time(#[from] TimeOutOfRange),

@@ -82,7 +82,8 @@ impl Scene {
     /// [`Self::prepare_with_backdrop`] is several times faster.
     ///
     /// # Errors
-    /// The view is another scene's, or its buffers do not fit. It then draws nothing.
+    /// The view is another scene's, the camera's depth runs the other way, or the view's buffers do
+    /// not fit. It then draws nothing.
     pub fn prepare(
         &self,
         encoder: &mut wgpu::CommandEncoder,
@@ -127,6 +128,11 @@ impl Scene {
         view.renderer.clear();
         if !view.compiler.is(&self.compiler) {
             return Err(SceneError::UnknownView);
+        }
+        if let Some(depth) = view.target().depth
+            && camera.depth_direction().is_some_and(|own| own != depth.direction)
+        {
+            return Err(SceneError::DepthDirection(depth.direction));
         }
         backdrop.map(|backdrop| check_backdrop(backdrop, view.target(), camera)).transpose()?;
         let Some(projector) = Projector::new(camera, &view.subset.distances) else {

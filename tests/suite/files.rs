@@ -63,6 +63,28 @@ fn a_file_saved_on_windows_is_the_same_file() {
 fn a_mistake_is_told_with_its_line_key_cause_and_remedy() {
     for (text, line, key, words) in [
         ("cuont = 5", 5, "layer[0].halo.cuont", "unknown key \"cuont\"; did you mean \"count\"?"),
+        ("seed = 5", 5, "layer[0].halo.seed", "belongs at the top of the file"),
+        ("color = '#fff'", 5, "layer[0].halo.color", "belongs under [layer.look]"),
+        ("radius = 5", 5, "layer[0].halo.radius", "_radius\"?"),
+        (
+            "distribution = 'gaussian'",
+            5,
+            "layer[0].halo.distribution",
+            "the choices, nearest first",
+        ),
+        (
+            "[layer.look]\ncolor = [\n[0, '#fff'],\n[1, 'ff8800']]",
+            8,
+            "layer[0].look.color[1]",
+            "lacks its #",
+        ),
+        (
+            "[layer.look]\nalpha = { keys = [\n[0, 1],\n[1, 2]] }",
+            8,
+            "layer[0].look.alpha[1]",
+            "from 0 to 1",
+        ),
+        ("[layer.look]\nsize = { mean = 1, spread = 2 }", 6, "layer[0].look.size", "from -1 to 3"),
         ("count = -5", 5, "layer[0].halo.count", "from 0 up"),
         ("count = 2.5", 5, "layer[0].halo.count", "whole number"),
         ("count = 4000000000", 5, "layer[0].halo.count", "to 500000000"),
@@ -72,12 +94,7 @@ fn a_mistake_is_told_with_its_line_key_cause_and_remedy() {
         ("speed = 2,5", 5, "layer[0].halo.speed", "decimal point"),
         ("pingpong = -inf", 5, "layer[0].halo.pingpong", "from 0 to"),
         ("max_radius = 3\nmin_radius = 4", 6, "layer[0].halo.min_radius", "above the maximum"),
-        (
-            "max_radius = 3",
-            4,
-            "layer[0].halo.min_radius",
-            "the minimum, 5, is above the maximum, 3",
-        ),
+        ("max_radius = 3", 4, "layer[0].halo.min_radius", "leaves this key at its default"),
         ("distribution = 'normel'", 5, "layer[0].halo.distribution", "did you mean \"normal\"?"),
         ("[layer.look]\ncolour = '#fff'", 6, "layer[0].look.colour", "did you mean \"color\"?"),
         ("[layer.look]\ncolor = 'red'", 6, "layer[0].look.color", "#rrggbb"),

@@ -3,7 +3,7 @@
 use halofx::{
     Backdrop, BackdropError, Camera, DepthDirection, Drawing, Halo, Look, SceneError, Spawn,
     Target, Viewport,
-    glam::{Mat4, UVec2, Vec3},
+    glam::{UVec2, Vec3},
     headless::{Canvas, Picture},
     wgpu::{self, TextureFormat},
 };
@@ -41,9 +41,7 @@ fn behind_wall(host: &Host, canvas: &mut Canvas, viewport: Viewport) -> Picture 
     let target = canvas.view.target();
     let mut camera: Camera = from_above(viewport, 26.0);
     if target.depth.unwrap().direction == DepthDirection::Reversed {
-        camera.projection = Mat4::from_translation(Vec3::Z)
-            * Mat4::from_scale(Vec3::new(1.0, 1.0, -1.0))
-            * camera.projection;
+        camera = camera.with_reversed_depth();
     }
     let (wall, origin, size) =
         (wall(&host.gpu.device, target), viewport.origin.as_vec2(), viewport.size.as_vec2());
@@ -157,5 +155,25 @@ fn a_wrong_backdrop_is_refused_with_its_reason() {
             backdrop,
         );
         assert_eq!(refusal, Err(SceneError::Backdrop(wanted)));
+    }
+}
+
+#[test]
+fn a_camera_whose_depth_runs_the_other_way_is_refused() {
+    let host = Host::new();
+    let standard = Camera::perspective(Vec3::Z, Vec3::ZERO, 45.0, Viewport::new(8, 8));
+    let reversed = standard.with_reversed_depth();
+    for (direction, right, wrong) in [
+        (DepthDirection::Standard, standard, reversed),
+        (DepthDirection::Reversed, reversed, standard),
+    ] {
+        let mut view =
+            host.scene.view(hdr().with_depth(TextureFormat::Depth32Float, direction)).unwrap();
+        let mut encoder = host.gpu.device.create_command_encoder(&Default::default());
+        assert_eq!(host.scene.prepare(&mut encoder, &mut view, &right), Ok(()));
+        assert_eq!(
+            host.scene.prepare(&mut encoder, &mut view, &wrong),
+            Err(SceneError::DepthDirection(direction))
+        );
     }
 }

@@ -152,6 +152,20 @@ fn render_follows_the_preview_and_frames_an_effect_without_one() {
 }
 
 #[test]
+fn a_tilted_ring_is_not_framed_edge_on() {
+    let folder = Folder::new();
+    folder.write(
+        "tilted.toml",
+        "[[layer]]\nrotation = [-35, 0, 0]\nhalo = {}\nlook = { shape = 'point' }",
+    );
+    let picture = folder.picture("tilted.toml --size 100x100");
+    assert!(
+        picture.pixels().chunks(100).filter(|row| row.iter().any(|pixel| pixel.x > 0.0)).count()
+            > 30
+    );
+}
+
+#[test]
 fn compare_exits_by_its_verdict() {
     let folder = Folder::new();
     let report = folder.json("compare small.toml --time 1 --json");
@@ -184,7 +198,7 @@ fn bench_and_check_report_their_fixed_names() {
     }
     let text = succeeded(
         folder
-            .command("check small.toml --particles 6400 --json")
+            .command("check small.toml --particles 64e2 --instances 2 --json")
             .envs([NO_ADAPTER])
             .output()
             .unwrap(),

@@ -1,11 +1,11 @@
 //! The command line, and the options that several commands share.
 
-use std::path::PathBuf;
+use std::{ops::RangeInclusive, path::PathBuf};
 
 use clap::{Args, Parser, ValueEnum};
 use halofx::{
     Drawing, Settings,
-    headless::{Playtime, Stage},
+    headless::{MAX_INSTANCES, Playtime, Stage},
 };
 
 use crate::{
@@ -52,10 +52,10 @@ pub struct Staging {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Scale the layers' counts to N particles in all
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(u32).range(..=i64::from(halofx::MAX_COUNT)))]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = count(0..=halofx::MAX_COUNT))]
     particles: Option<u32>,
     /// Copies on a grid, each with its own seed; they share --particles
-    #[arg(long, value_name = "N", allow_negative_numbers = true, default_value_t = 1)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, default_value_t = 1, value_parser = count(1..=MAX_INSTANCES))]
     instances: u32,
 }
 
@@ -79,10 +79,10 @@ impl Staging {
 #[derive(Args)]
 pub struct Timing {
     /// Run round(60 * SECONDS) ticks
-    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, default_value_t = 2.0)]
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, default_value_t = 2.0, value_parser = number)]
     time: f64,
     /// Cut that time into frames at this rate, which does not change the result
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = number)]
     fps: Option<f64>,
 }
 
@@ -120,6 +120,25 @@ impl Picturing {
             Draw::Quads => Drawing::Quads,
             Draw::Splats => Drawing::Splats,
         }
+    }
+}
+
+/// Spelled as in an effect file: `1000000`, `1_000_000` or `1e6`.
+fn number(text: &str) -> Result<f64, &'static str> {
+    text.replace('_', "")
+        .parse()
+        .map_err(|_| "write a plain number with no unit or commas, as in 2.5")
+}
+
+pub fn count(allowed: RangeInclusive<u32>) -> impl Fn(&str) -> Result<u32, String> + Clone {
+    move |text| {
+        let whole = number(text).ok().filter(|number| f64::from(*number as u32) == *number);
+        let refusal =
+            || format!("write a whole number from {} to {}", allowed.start(), allowed.end());
+        whole
+            .map(|number| number as u32)
+            .filter(|count| allowed.contains(count))
+            .ok_or_else(refusal)
     }
 }
 

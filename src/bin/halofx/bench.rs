@@ -10,7 +10,7 @@ use halofx::{
 use serde_json::{Value, json};
 
 use crate::{
-    arguments::{Format, Picturing, Staging},
+    arguments::{Format, Picturing, Staging, count},
     failure::Outcome,
     output,
 };
@@ -25,7 +25,7 @@ pub struct Arguments {
     #[command(flatten)]
     staging: Staging,
     /// How many frames to time
-    #[arg(long, value_name = "N", allow_negative_numbers = true, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, default_value_t = 60, value_parser = count(1..=1_000_000))]
     frames: u32,
     /// What a frame does
     #[arg(long, value_enum, default_value_t = Mode::Frame)]

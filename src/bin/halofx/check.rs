@@ -1,6 +1,5 @@
 //! `halofx check`.
 
-use halofx::Layer;
 use serde_json::{Value, json};
 
 use crate::{
@@ -19,21 +18,23 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let stage = arguments.staging.stage()?;
-    let layers = &stage.effect().layers;
+    let layers = stage.effect().layers.iter().enumerate().map(|(index, layer)| {
+        let capacity = stage.total(|effect| effect.layers[index].capacity().into());
+        (&layer.name, capacity, stage.total(|effect| effect.layers[index].gpu_bytes()))
+    });
     if arguments.format.json {
-        let entry = |layer: &Layer| json!({ "name": layer.name, "capacity": layer.capacity(), "gpu_bytes": layer.gpu_bytes() });
+        let entry = |(name, capacity, bytes)| json!({ "name": name, "capacity": capacity, "gpu_bytes": bytes });
         return output::line(json!({
-            "layers": Value::from_iter(layers.iter().map(entry)),
+            "layers": Value::from_iter(layers.map(entry)),
             "instances": stage.instances(),
             "particles": stage.particles(),
             "gpu_bytes": stage.gpu_bytes(),
         }));
     }
     output::line(format_args!("{} is valid", arguments.staging.effect.display()))?;
-    for layer in layers {
-        let (name, count, bytes) =
-            (&layer.name, layer.capacity(), output::bytes(layer.gpu_bytes()));
-        output::line(format_args!("  layer {name:?}: a halo of {count} particles, {bytes}"))?;
+    for (name, capacity, bytes) in layers {
+        let bytes = output::bytes(bytes);
+        output::line(format_args!("  layer {name:?}: {capacity} halo particles, {bytes}"))?;
     }
     let (particles, bytes) = (stage.particles(), output::bytes(stage.gpu_bytes()));
     let copies = if stage.instances() > 1 {

@@ -45,7 +45,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
     canvas.background = stage.effect().preview.background;
     canvas.view.drawing = arguments.picturing.drawing();
     let picture = canvas.render(&gpu, &player.scene, &stage.camera(canvas.viewport()))?;
-    output::write_file(&arguments.output, &picture.to_png()?)
+    output::write_file(&arguments.output, &picture.to_png()?)?;
+    output::line(format_args!("wrote {}", arguments.output.display()))
 }
 
 /// Floats, so that faint particles add up before they are rounded to 8 bits. Half floats lose a

@@ -58,36 +58,33 @@ impl FileError {
                 .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
         };
         let entry = entries(text).into_iter().filter(is_around).max_by_key(|entry| entry.key.len());
+        let mut message = message.to_string();
+        if entry.as_ref().is_some_and(|entry| entry.key != key) {
+            message.push_str(" (the file leaves this key at its default)");
+        }
         Self {
+            path: None,
             place: entry.map(|entry| place(text, entry.span.start)),
             key: Some(key.into()),
-            ..Self::new(message)
+            message,
         }
     }
 
     pub(super) fn from_toml(text: &str, error: &toml::de::Error) -> Self {
-        let message = error.message();
-        let message = unknown_name(message)
-            .unwrap_or_else(|| message.replace("expected f32", "expected a number"));
         let Some(offset) = error.span().map(|span| span.start) else {
-            return Self::new(message);
+            return Self::new(error.message());
         };
         let (before, after) = text.split_at_checked(offset).unwrap_or_default();
-        let is_digit = |letter: char| letter.is_ascii_digit();
-        let decimal_comma = before.ends_with(is_digit)
-            && after.strip_prefix(',').is_some_and(|rest| rest.starts_with(is_digit));
-        let message = if decimal_comma {
-            "write a number with a decimal point and no commas, as in 1000.5".into()
-        } else {
-            message
-        };
-
         // A syntax error comes just after its key's value.
         let holders = entries(text)
             .into_iter()
             .filter(|entry| (entry.span.start..=entry.span.end).contains(&offset));
-        let key = holders.min_by_key(|entry| entry.span.len()).map(|entry| entry.key);
-        Self { place: Some(place(text, offset)), key, ..Self::new(message) }
+        Self {
+            path: None,
+            place: Some(place(text, offset)),
+            key: holders.min_by_key(|entry| entry.span.len()).map(|entry| entry.key),
+            message: super::advice::explain(error.message(), before, after),
+        }
     }
 }
 
@@ -95,21 +92,6 @@ fn place(text: &str, offset: usize) -> (usize, usize) {
     let before = text.get(..offset).unwrap_or(text).trim_start_matches('\u{feff}');
     let line = before.rsplit('\n').next().unwrap_or_default();
     (before.matches('\n').count() + 1, line.chars().count() + 1)
-}
-
-/// Rewrites serde's "unknown field `a`, expected one of `b`, `c`" to suggest the nearest name.
-fn unknown_name(message: &str) -> Option<String> {
-    let (kind, rest) = [("key", "unknown field `"), ("value", "unknown variant `")]
-        .into_iter()
-        .find_map(|(kind, opening)| Some((kind, message.strip_prefix(opening)?)))?;
-    let (unknown, expected) = rest.rsplit_once("`, expected")?;
-    let known: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();
-    let likeness = |name: &str| strsim::jaro_winkler(&unknown.to_lowercase(), name);
-    let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
-    Some(format!(
-        "unknown {kind} {unknown:?}; did you mean {nearest:?}? The choices are {}",
-        known.join(", ")
-    ))
 }
 
 /// A key, and the text from its name to the end of its value.
@@ -136,7 +118,13 @@ fn list_value(key: String, start: usize, value: &Spanned<DeValue>, entries: &mut
         DeValue::Table(table) => list_table(table, &format!("{key}."), entries),
         DeValue::Array(items) => {
             for (index, item) in items.iter().enumerate() {
-                list_value(format!("{key}[{index}]"), item.span().start, item, entries);
+                // A track's keys have one name, with or without a table around them.
+                list_value(
+                    format!("{}[{index}]", key.trim_end_matches(".keys")),
+                    item.span().start,
+                    item,
+                    entries,
+                );
             }
         }
         _ => {}

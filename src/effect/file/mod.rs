@@ -1,5 +1,6 @@
 //! Reading effect files.
 
+mod advice;
 mod error;
 mod tables;
 mod values;

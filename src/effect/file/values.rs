@@ -65,11 +65,19 @@ impl Key for f32 {
 
 impl Key for Color {
     fn from_value(value: &Value) -> Result<Self, String> {
-        value.as_str().and_then(hex_color).or_else(|| triple(value).map(Self)).ok_or_else(|| {
-            let found = describe(value);
-            format!(
-                "expected \"#rrggbb\" or linear [r, g, b], not {found}; opacity goes in `alpha`"
-            )
+        let Some(text) = value.as_str() else {
+            return triple(value).map(Self).ok_or_else(|| {
+                format!("expected \"#rrggbb\" or linear [r, g, b], not {}", describe(value))
+            });
+        };
+        hex_color(text).ok_or_else(|| match text.len() {
+            _ if hex_color(&format!("#{text}")).is_some() => {
+                format!("{text:?} lacks its #; write \"#{text}\"")
+            }
+            5 | 9 if text.starts_with('#') => {
+                format!("{text:?} is too long; write \"#rrggbb\", and put opacity in `alpha`")
+            }
+            _ => format!("{text:?} is not a colour; write \"#rrggbb\" or linear [r, g, b]"),
         })
     }
 }
@@ -90,45 +98,50 @@ impl<'de> Deserialize<'de> for Color {
     }
 }
 
-/// A table read as `T`, with a mistake inside it reported at its own key, or any other value.
-enum TableOr<T> {
-    Table(T),
+/// A table, a list or any other value. Read this way, a mistake inside keeps its own place.
+enum Spelling<Table, Item> {
+    Table(Table),
+    List(Vec<Item>),
     Other(Value),
 }
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for TableOr<T> {
+impl<'de, Table: Deserialize<'de>, Item: Deserialize<'de>> Deserialize<'de>
+    for Spelling<Table, Item>
+{
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(TableOrVisitor(std::marker::PhantomData))
+        deserializer.deserialize_any(SpellingVisitor(std::marker::PhantomData))
     }
 }
 
-struct TableOrVisitor<T>(std::marker::PhantomData<T>);
+struct SpellingVisitor<Table, Item>(std::marker::PhantomData<(Table, Item)>);
 
-impl<'de, T: Deserialize<'de>> Visitor<'de> for TableOrVisitor<T> {
-    type Value = TableOr<T>;
+impl<'de, Table: Deserialize<'de>, Item: Deserialize<'de>> Visitor<'de>
+    for SpellingVisitor<Table, Item>
+{
+    type Value = Spelling<Table, Item>;
 
     fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str("a value or a table")
+        formatter.write_str("a value, a list or a table")
     }
 
     fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Self::Value, A::Error> {
-        T::deserialize(MapAccessDeserializer::new(table)).map(TableOr::Table)
+        Table::deserialize(MapAccessDeserializer::new(table)).map(Spelling::Table)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
-        Value::deserialize(SeqAccessDeserializer::new(list)).map(TableOr::Other)
+        Vec::deserialize(SeqAccessDeserializer::new(list)).map(Spelling::List)
     }
 
     fn visit_i64<E>(self, number: i64) -> Result<Self::Value, E> {
-        Ok(TableOr::Other(number.into()))
+        Ok(Spelling::Other(number.into()))
     }
 
     fn visit_f64<E>(self, number: f64) -> Result<Self::Value, E> {
-        Ok(TableOr::Other(number.into()))
+        Ok(Spelling::Other(number.into()))
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
-        Ok(TableOr::Other(text.into()))
+        Ok(Spelling::Other(text.into()))
     }
 }
 
@@ -143,9 +156,10 @@ struct FuzzyTable {
 
 impl<'de> Deserialize<'de> for Fuzzy {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let fuzzy = match TableOr::<FuzzyTable>::deserialize(deserializer)? {
-            TableOr::Other(value) => number(&value).map(Self::from),
-            TableOr::Table(table) => match (table.min, table.max, table.mean, table.spread) {
+        let fuzzy = match Spelling::<FuzzyTable, Value>::deserialize(deserializer)? {
+            Spelling::List(_) => None,
+            Spelling::Other(value) => number(&value).map(Self::from),
+            Spelling::Table(table) => match (table.min, table.max, table.mean, table.spread) {
                 (Some(min), Some(max), None, None) => Some(Self { min, max }),
                 (None, None, Some(mean), spread) => Some(Self::around(mean, spread.unwrap_or(0.0))),
                 _ => None,
@@ -156,37 +170,66 @@ impl<'de> Deserialize<'de> for Fuzzy {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct TrackTable {
-    keys: Vec<Value>,
+#[serde(deny_unknown_fields, bound = "T: Key")]
+struct TrackTable<T> {
+    keys: Vec<Placed<TrackItem<T>>>,
     #[serde(default)]
     interpolation: Interpolation,
 }
 
+/// The reader gives a newtype's errors its place, which it does not for a list's bare items.
+#[derive(Deserialize)]
+struct Placed<T>(T);
+
+/// One of a track's keys, or one channel of a constant linear colour.
+enum TrackItem<T> {
+    Key(f32, T),
+    Channel(Value),
+}
+
+impl<'de, T: Key> Deserialize<'de> for TrackItem<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let item = Value::deserialize(deserializer)?;
+        let read = || match item.as_array().map(Vec::as_slice) {
+            Some([position, value]) => {
+                Ok(Self::Key(f32::from_value(position)?, T::from_value(value)?))
+            }
+            Some(_) => Err(format!("expected [position, value], not {}", describe(&item))),
+            None => Ok(Self::Channel(item.clone())),
+        };
+        read().map_err(D::Error::custom)
+    }
+}
+
 impl<'de, T: Key> Deserialize<'de> for Track<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let track = match TableOr::<TrackTable>::deserialize(deserializer)? {
-            TableOr::Table(table) => keyed(&table.keys, table.interpolation),
-            // A list of numbers is one linear colour, and a list of lists is keys.
-            TableOr::Other(Value::Array(keys)) if keys.first().is_none_or(Value::is_array) => {
-                keyed(&keys, Interpolation::Linear)
-            }
-            TableOr::Other(constant) => T::from_value(&constant)
-                .map(Self::from)
-                .map_err(|message| format!("{message}; keys are written [[position, value], ...]")),
-        };
+        let track =
+            match Spelling::<TrackTable<T>, Placed<TrackItem<T>>>::deserialize(deserializer)? {
+                Spelling::Table(table) => track_of(table.keys, table.interpolation),
+                Spelling::List(items) => track_of(items, Interpolation::Linear),
+                Spelling::Other(constant) => T::from_value(&constant).map(Self::from),
+            };
         track.map_err(D::Error::custom)
     }
 }
 
-fn keyed<T: Key>(keys: &[Value], interpolation: Interpolation) -> Result<Track<T>, String> {
-    let key = |key: &Value| match key.as_array().map(Vec::as_slice) {
-        Some([position, value]) => Ok((f32::from_value(position)?, T::from_value(value)?)),
-        _ => Err(format!("expected [position, value], not {}", describe(key))),
-    };
-    let keys = keys
-        .iter()
-        .enumerate()
-        .map(|(index, each)| key(each).map_err(|message| format!("in key [{index}], {message}")));
-    Ok(Track { keys: keys.collect::<Result<_, _>>()?, interpolation })
+fn track_of<T: Key>(
+    items: Vec<Placed<TrackItem<T>>>,
+    interpolation: Interpolation,
+) -> Result<Track<T>, String> {
+    const KEYS: &str = "keys are written [[position, value], ...]";
+    let (mut keys, mut channels) = (Vec::new(), Vec::new());
+    for Placed(item) in items {
+        match item {
+            TrackItem::Key(position, value) => keys.push((position, value)),
+            TrackItem::Channel(channel) => channels.push(channel),
+        }
+    }
+    match channels.first() {
+        None => Ok(Track { keys, interpolation }),
+        Some(_) if keys.is_empty() => T::from_value(&Value::Array(channels))
+            .map(Track::from)
+            .map_err(|cause| format!("{cause}; {KEYS}")),
+        Some(stray) => Err(format!("{} is not a key; {KEYS}", describe(stray))),
+    }
 }
