@@ -237,12 +237,7 @@ impl Pipelines {
                 attachments.depth.map(|(format, compare)| wgpu::DepthStencilState {
                     format,
                     depth_write_enabled: Some(false),
-                    // Splats were tested one by one as they were added.
-                    depth_compare: Some(if matches!(draw, Draw::Resolve(..)) {
-                        wgpu::CompareFunction::Always
-                    } else {
-                        compare
-                    }),
+                    depth_compare: Some(compare),
                     stencil: Default::default(),
                     bias: Default::default(),
                 });

@@ -17,12 +17,20 @@ struct Corner {
     @location(5) @interpolate(flat, either) third_hue: vec3f,
 }
 
+struct Added {
+    @location(0) color: vec4f,
+    // Empty where there is no light, which spares the blend. `discard` does not on every driver.
+    @builtin(sample_mask) samples: u32,
+}
+
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Corner {
     let frame = current_frame;
     let pixel = select(frame.splat_start, frame.splat_end, is_far_corner(index));
+    // Splats were tested one by one as they were added, so the rectangle must always pass.
+    let nearest = select(0.0, 1.0, frame.depth_sign < 0.0);
     return Corner(
-        vec4f(clip_from_pixel(frame, vec2f(pixel)), 0.5, 1.0),
+        vec4f(clip_from_pixel(frame, vec2f(pixel)), nearest, 1.0),
         vec2f(pixel - frame.splat_start),
         splat_tile_columns(frame),
         frame.planes,
@@ -38,7 +46,7 @@ fn plane_light(index: u32) -> f32 {
 }
 
 @fragment
-fn fragment(corner: Corner) -> @location(0) vec4f {
+fn fragment(corner: Corner) -> Added {
     let pixel = bitcast<vec2u>(vec2i(corner.pixel));
     let index = splat_pixel(pixel, corner.tile_columns) * select(1u, corner.planes, SEVERAL_PLANES);
     var light = plane_light(index) * corner.first_hue;
@@ -46,5 +54,5 @@ fn fragment(corner: Corner) -> @location(0) vec4f {
         // With two planes the third hue is black.
         light += plane_light(index + 1) * corner.second_hue + plane_light(index + corner.planes - 1) * corner.third_hue;
     }
-    return shade(min(light, vec3f(BRIGHTEST)), 0.0);
+    return Added(shade(min(light, vec3f(BRIGHTEST)), 0.0), select(0u, 0xffffffffu, any(light > vec3f())));
 }
