@@ -48,12 +48,16 @@ mod timeline;
 pub use effect::*;
 pub use glam;
 pub use gpu::DeviceError;
-pub use plan::Particle;
+pub use plan::{Bounds, LayerNeeds, MAX_PARENTS, MAX_REPLAY_SECONDS, Particle, TICKS_PER_SECOND};
 pub use reference::Reference;
 pub use render::{Backdrop, Camera, Depth, DepthDirection, Drawing, Target, ViewStats, Viewport};
 pub use scene::{
-    BackdropError, Compiler, EffectId, InstanceId, Scene, SceneError, Settings, Subset, Update,
-    View,
+    BackdropError, Compiler, EffectId, InstanceId, LayerReport, Report, Scene, SceneError,
+    Settings, Subset, Update, View,
 };
-pub use timeline::{MAX_SEEK_SECONDS, Spawn, TICKS_PER_SECOND, TimeOutOfRange};
+pub use sim::Export;
+pub use timeline::{
+    ColliderId, Control, DepthCollider, ForceId, MAX_SEEK_SECONDS, SeekError, Spawn, World,
+    WorldError,
+};
 pub use wgpu;

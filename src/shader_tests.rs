@@ -6,26 +6,38 @@ use encase::ShaderType;
 use naga::{Expression, Literal, Module, TypeInner};
 
 use crate::{
-    Distribution, Shape,
-    gpu::{DepthRead, Shader, SplatRead},
-    plan::{HaloBlock, Piece, RawParticle},
+    Distribution,
+    gpu::{DepthRead, Shader, SourceKind, SplatRead},
+    plan::{
+        AGE_UNITS_PER_TICK, Account, AreaKind, EmitterBlock, Features, GROUP_SLOTS, HaloBlock,
+        Outline, Piece, RawParticle, Room, SolidKind,
+    },
     render::{Frame, MARKS_BYTES, ROW_WORDS, SPRITE_BYTES},
-    sim::{BATCH_SPANS, Batch, GROUP_SLOTS, ROW_PIECES, Span},
+    sim::{BATCH_SPANS, Batch, CaptureBlock, ROW_TEXELS, Span},
+    timeline::ForceCode,
 };
 
-const SHADERS: [Shader; 9] = [
-    Shader::Tick,
-    Shader::Inspect,
-    Shader::Sift(DepthRead::None),
-    Shader::Sift(DepthRead::Single),
-    Shader::Sift(DepthRead::Multisampled),
-    Shader::Gather,
-    Shader::Quads,
-    Shader::Resolve(SplatRead::Buffer),
-    Shader::Resolve(SplatRead::Texture),
-];
+fn shaders() -> impl Iterator<Item = Shader> {
+    use DepthRead::{Multisampled, Single};
+    let of_a_source = [SourceKind::Halo, SourceKind::Emitter].into_iter().flat_map(|kind| {
+        let sifts = [DepthRead::None, Single, Multisampled].map(|read| Shader::Sift(kind, read));
+        sifts.into_iter().chain([Shader::Inspect(kind), Shader::Gather(kind)])
+    });
+    of_a_source.chain([
+        Shader::Tick,
+        Shader::Listen,
+        Shader::Allot,
+        Shader::Birth,
+        Shader::Fly(None),
+        Shader::Capture(Single),
+        Shader::Capture(Multisampled),
+        Shader::Quads,
+        Shader::Resolve(SplatRead::Buffer),
+        Shader::Resolve(SplatRead::Texture),
+    ])
+}
 
-fn parse(shader: Shader) -> Module {
+fn parse(shader: &Shader) -> Module {
     let text = shader.text();
     naga::front::wgsl::parse_str(&text)
         .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)))
@@ -76,10 +88,10 @@ macro_rules! block_layout {
 #[test]
 fn every_shader_is_valid_with_no_optional_capability() {
     use naga::valid::{Capabilities, ValidationFlags, Validator};
-    for shader in SHADERS {
+    for shader in shaders() {
         // Packing to half floats is core WebGPU, though naga lists it apart.
         let core = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
-        if let Err(error) = Validator::new(ValidationFlags::all(), core).validate(&parse(shader)) {
+        if let Err(error) = Validator::new(ValidationFlags::all(), core).validate(&parse(&shader)) {
             panic!("{shader:?}: {}", error.emit_to_string(&shader.text()));
         }
     }
@@ -87,20 +99,21 @@ fn every_shader_is_valid_with_no_optional_capability() {
 
 #[test]
 fn structs_lie_in_wgsl_as_they_do_in_rust() {
-    let module = parse(Shader::Gather);
+    let module = parse(&Shader::Gather(SourceKind::Halo));
     assert_eq!(
         layout(&module, "Source"),
         pod_layout!(HaloBlock: stream, tiers, min_radius, width, thickness, speed, wander_amplitude,
             wander_period, wander_phase, wander_step, clock_spread, gradient_phase, min_size,
-            size_range, fade_from, fade_length, fade_rate, born, ticks, ahead, first_piece, pieces)
+            size_range, fade_from, fade_length, fade_rate, born, ticks, ahead, track)
     );
     assert_eq!(
         layout(&module, "Span"),
-        pod_layout!(Span: transform, size_scale, plane, count, first_slot, first_id, first_group, first_rank)
+        pod_layout!(Span: transform, size_scale, output, count, first_slot, first_id, first_group, first_rank,
+            tint, first_tally, tallies)
     );
     assert_eq!(
         layout(&module, "Particle"),
-        pod_layout!(RawParticle: position, size, velocity, color, polar)
+        pod_layout!(RawParticle: position, size, velocity, rotation, color, polar, id, age, age_units, alive)
     );
     assert_eq!(layout(&module, "Batch"), block_layout!(Batch: spans, groups));
     assert_eq!(
@@ -114,21 +127,66 @@ fn structs_lie_in_wgsl_as_they_do_in_rust() {
 }
 
 #[test]
+fn an_emitters_structs_lie_in_wgsl_as_they_do_in_rust() {
+    let module = parse(&Shader::Fly(None));
+    assert_eq!(
+        layout(&module, "Source"),
+        pod_layout!(EmitterBlock: stream, now, gravity, drag, min_tint, ahead, tint_range, per_speed,
+            min_lifetime, lifetime_range, min_size, size_range, min_rotation, rotation_range,
+            min_spin, spin_range, life_track, speed_track, step)
+    );
+    assert_eq!(
+        layout(&module, "Account"),
+        pod_layout!(Account: live, expiring, low, high, offered, dropped, first_id, births, tick, run)
+    );
+    assert_eq!(layout(&module, "Tally").0 as u64, Room::TALLY_BYTES);
+    assert_eq!(layout(&module, "Event").0 as u64, Room::EVENT_BYTES);
+    let capture = parse(&Shader::Capture(DepthRead::Single));
+    assert_eq!(layout(&capture, "Capture"), block_layout!(CaptureBlock: origin, size, first));
+}
+
+#[test]
+fn an_emitters_constants_agree_with_rust() {
+    let (fly, birth) = (parse(&Shader::Fly(None)), parse(&Shader::Birth));
+    let features = Features::all().iter_names().map(|(name, feature)| (name, feature.bits()));
+    for (name, value) in features.chain([
+        ("TICK_UNITS", AGE_UNITS_PER_TICK),
+        ("WIND", ForceCode::Wind as u32),
+        ("FORWARD", ForceCode::Forward as u32),
+        ("ATTRACTOR", ForceCode::Attractor as u32),
+        ("VORTEX", ForceCode::Vortex as u32),
+        ("TURBULENCE", ForceCode::Turbulence as u32),
+        ("PLANE", SolidKind::Plane as u32),
+        ("ROUNDED_BOX", SolidKind::RoundedBox as u32),
+        ("HEIGHT_FIELD", SolidKind::Heights as u32),
+        ("DISTANCE_FIELD", SolidKind::Distances as u32),
+        ("DEPTH", SolidKind::Depth as u32),
+    ]) {
+        assert_eq!(constant(&fly, name), value, "{name}");
+    }
+    use AreaKind::*;
+    for kind in [Line, Ring, Box, Sphere, Cone, Points, Mask] {
+        assert_eq!(constant(&birth, &format!("{kind:?}").to_uppercase()), kind as u32);
+    }
+}
+
+#[test]
 fn constants_agree_with_rust() {
-    let module = parse(Shader::Gather);
+    let module = parse(&Shader::Gather(SourceKind::Halo));
     for (name, value) in [
         ("GROUP_SLOTS", GROUP_SLOTS),
         ("BATCH_SPANS", BATCH_SPANS),
-        ("ROW_PIECES", ROW_PIECES),
+        ("ROW_TEXELS", ROW_TEXELS),
         ("PIECE_TEXELS", size_of::<Piece>() as u32 / 16),
         ("PEAKED", Distribution::Peaked as u32),
         ("NORMAL", Distribution::Normal as u32),
-        ("DISC", Shape::Disc as u32),
-        ("POINT", Shape::Point as u32),
+        ("DISC", Outline::Disc as u32),
+        ("POINT", Outline::Point as u32),
+        ("TURNED_SQUARE", Outline::TurnedSquare as u32),
     ] {
         assert_eq!(constant(&module, name), value, "{name}");
     }
-    assert_eq!(constant(&parse(Shader::Resolve(SplatRead::Texture)), "ROW_WORDS"), ROW_WORDS);
+    assert_eq!(constant(&parse(&Shader::Resolve(SplatRead::Texture)), "ROW_WORDS"), ROW_WORDS);
 }
 
 /// Any one adapter takes only one of the two tunings by itself.

@@ -1,6 +1,9 @@
 use super::{Color, Fuzzy, Track};
 
-/// How a layer's particles are drawn. On a halo, a track's position is the angle over 360.
+/// How a layer's particles are drawn.
+///
+/// A track's position is age over lifetime for an emitter, and the angle over 360 for a halo. The
+/// fields from `tint` on are for emitters alone.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "files", derive(serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct Look {
@@ -18,6 +21,22 @@ pub struct Look {
     pub alpha: Track<f32>,
     /// How particles combine with what is behind them. Structural.
     pub blend: Blend,
+    /// A factor on `color`, drawn for each particle from the line between two colours.
+    pub tint: Fuzzy<Color>,
+    /// A factor on `size`.
+    pub size_over_speed: Track<f32>,
+    /// A factor on `color`.
+    pub color_over_speed: Track<Color>,
+    /// A factor on `alpha`.
+    pub alpha_over_speed: Track<f32>,
+    /// Degrees anticlockwise on screen, at birth.
+    pub rotation: Fuzzy,
+    /// Degrees a second.
+    pub spin: Fuzzy,
+    /// A factor on `spin`.
+    pub spin_over_life: Track<f32>,
+    /// Another factor on `spin`.
+    pub spin_over_speed: Track<f32>,
 }
 
 impl Default for Look {
@@ -30,6 +49,14 @@ impl Default for Look {
             color: Color::WHITE.into(),
             alpha: 1.0.into(),
             blend: Blend::Additive,
+            tint: Color::WHITE.into(),
+            size_over_speed: 1.0.into(),
+            color_over_speed: Color::WHITE.into(),
+            alpha_over_speed: 1.0.into(),
+            rotation: 0.0.into(),
+            spin: 0.0.into(),
+            spin_over_life: 1.0.into(),
+            spin_over_speed: 1.0.into(),
         }
     }
 }
@@ -67,6 +94,6 @@ pub enum Blend {
     /// `color * alpha + behind`.
     #[default]
     Additive,
-    /// `color * alpha + behind * (1 - alpha)`, in birth order.
+    /// `color * alpha + behind * (1 - alpha)`, in a steady order that is not by depth.
     Alpha,
 }

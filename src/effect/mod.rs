@@ -1,25 +1,39 @@
 //! What an effect is: plain data that mirrors the effect file.
 
+mod area;
 #[cfg(feature = "files")]
 mod builtin;
+mod collider;
+mod emitter;
 #[cfg(feature = "files")]
 mod file;
+mod force;
+mod grid;
 mod halo;
 mod look;
+mod motion;
 mod preview;
 mod track;
-mod validate;
+pub(crate) mod validate;
 mod value;
 
+pub use area::{Area, Fill};
 #[cfg(feature = "files")]
 pub use builtin::Builtin;
+pub use collider::{Collider, Contact, Keep, Solid};
+pub use emitter::{Burst, Direction, Emitter, Parent, Space, Trigger, Velocity};
 #[cfg(feature = "files")]
 pub use file::FileError;
+pub use force::{Attractor, Force, ForceKind, Turbulence, Vortex, Wind};
+pub use grid::{DataError, Grid, MAX_GRID_VALUES, MAX_TRIANGLES, Mesh};
 pub use halo::{Distribution, Halo};
 pub use look::{Blend, Look, Shape, SizeUnit};
+pub use motion::{Motion, Moving, Parameter, Parameters, Twin};
 pub use preview::{Lens, Preview};
 pub use track::{Interpolation, Track};
-pub use validate::{EffectError, MAX_COUNT, MAX_KEYS, MAX_LAYERS, Problem};
+pub use validate::{
+    EffectError, MAX_COUNT, MAX_ITEMS, MAX_KEYS, MAX_LAYERS, MAX_LIFETIME, Problem,
+};
 pub use value::{Color, Fuzzy};
 
 use glam::Vec3;
@@ -61,23 +75,9 @@ impl Effect {
         self.layers.iter_mut().filter_map(Layer::halo_mut)
     }
 
-    /// Live particles of one instance, over all layers.
-    pub fn particles(&self) -> u64 {
-        self.layers.iter().map(|layer| u64::from(layer.capacity())).sum()
-    }
-
-    /// Scales the layers' counts so that they add up to exactly `total`, in the same proportions.
-    /// If all are 0, the layers share equally.
-    pub fn scale_particles(&mut self, total: u32) {
-        let all_empty = self.particles() == 0;
-        let whole = if all_empty { self.layers.len() as u64 } else { self.particles() };
-        let (mut weight, mut given) = (0, 0);
-        for halo in self.halos_mut() {
-            weight += u128::from(halo.count) + u128::from(all_empty);
-            let due = (weight * u128::from(total) / u128::from(whole)) as u32;
-            halo.count = due - given;
-            given = due;
-        }
+    /// The emitter of every layer that has one.
+    pub fn emitters_mut(&mut self) -> impl Iterator<Item = &mut Emitter> {
+        self.layers.iter_mut().filter_map(Layer::emitter_mut)
     }
 }
 
@@ -110,16 +110,17 @@ impl Layer {
 
     /// The layer's halo, if that is its source.
     pub fn halo_mut(&mut self) -> Option<&mut Halo> {
-        match &mut self.source {
-            Source::Halo(halo) => Some(halo),
-        }
+        if let Source::Halo(halo) = &mut self.source { Some(halo) } else { None }
     }
 
-    /// The most particles that one instance of the layer holds.
-    pub fn capacity(&self) -> u32 {
-        match &self.source {
-            Source::Halo(halo) => halo.count,
-        }
+    /// The layer's emitter, if that is its source.
+    pub fn emitter(&self) -> Option<&Emitter> {
+        if let Source::Emitter(emitter) = &self.source { Some(emitter) } else { None }
+    }
+
+    /// The layer's emitter, if that is its source.
+    pub fn emitter_mut(&mut self) -> Option<&mut Emitter> {
+        if let Source::Emitter(emitter) = &mut self.source { Some(emitter) } else { None }
     }
 }
 
@@ -129,10 +130,18 @@ impl Layer {
 pub enum Source {
     /// A ring of particles that orbit for ever.
     Halo(Halo),
+    /// Particles that are born, fly and die.
+    Emitter(Box<Emitter>),
 }
 
 impl From<Halo> for Source {
     fn from(halo: Halo) -> Self {
         Self::Halo(halo)
+    }
+}
+
+impl From<Emitter> for Source {
+    fn from(emitter: Emitter) -> Self {
+        Self::Emitter(Box::new(emitter))
     }
 }

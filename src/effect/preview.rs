@@ -1,4 +1,4 @@
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::Color;
 
@@ -13,6 +13,8 @@ pub struct Preview {
     pub lens: Lens,
     /// What the picture is cleared to.
     pub background: Color,
+    /// The steps across and down a grid of copies. With it, the camera stays at `eye` for them.
+    pub spacing: Option<Vec2>,
 }
 
 impl Default for Preview {
@@ -22,6 +24,7 @@ impl Default for Preview {
             target: None,
             lens: Lens::Perspective { fov: 45.0 },
             background: Color::BLACK,
+            spacing: None,
         }
     }
 }

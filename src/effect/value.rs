@@ -1,24 +1,33 @@
+use std::ops::{Add, Sub};
+
 use glam::Vec3;
 
-/// A number drawn uniformly from a range, once for each particle.
+/// A value drawn uniformly from a range, usually once for each particle.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Fuzzy {
+pub struct Fuzzy<T = f32> {
     /// The least value.
-    pub min: f32,
+    pub min: T,
     /// The greatest value.
-    pub max: f32,
+    pub max: T,
 }
 
 impl Fuzzy {
+    /// The middle of the range.
+    pub fn mean(self) -> f32 {
+        self.min.midpoint(self.max)
+    }
+}
+
+impl<T: Copy + Add<Output = T> + Sub<Output = T>> Fuzzy<T> {
     /// From `mean - spread` to `mean + spread`.
-    pub fn around(mean: f32, spread: f32) -> Self {
+    pub fn around(mean: T, spread: T) -> Self {
         Self { min: mean - spread, max: mean + spread }
     }
 }
 
 /// The same for every particle.
-impl From<f32> for Fuzzy {
-    fn from(value: f32) -> Self {
+impl<T: Copy> From<T> for Fuzzy<T> {
+    fn from(value: T) -> Self {
         Self { min: value, max: value }
     }
 }

@@ -9,8 +9,12 @@ use super::DepthRead;
 pub enum Layout {
     /// One buffer that a kernel writes: a chunk of state, or inspected particles.
     Output,
-    /// The batch, its spans, their sources and their tracks.
+    /// The batch, its spans, their sources, their table, and the tallies.
     Work,
+    /// What an emitter's kernels share: accounts, events, bulk and users' parameters.
+    Step,
+    /// The bulk, the rectangle to copy, and the host's depth.
+    Capture(DepthRead),
     /// The frame and the marks, for a view's kernels.
     ViewKernel,
     /// Gathered sprites and their draw arguments.
@@ -25,9 +29,12 @@ pub enum Layout {
     ViewDraw,
 }
 
-const ALL: [Layout; 10] = [
+const ALL: [Layout; 13] = [
     Layout::Output,
     Layout::Work,
+    Layout::Step,
+    Layout::Capture(DepthRead::Single),
+    Layout::Capture(DepthRead::Multisampled),
     Layout::ViewKernel,
     Layout::Gathered,
     Layout::Splats(DepthRead::None),
@@ -56,20 +63,22 @@ impl Layout {
             view_dimension: wgpu::TextureViewDimension::D2,
             multisampled,
         };
+        let words = texture(wgpu::TextureSampleType::Uint, false);
         let (visibility, types) = match self {
             Self::Output | Self::Splats(DepthRead::None) => (ShaderStages::COMPUTE, vec![write]),
-            Self::Work => {
-                (ShaderStages::COMPUTE, vec![block, array, array, texture(floats, false)])
-            }
+            Self::Work => (ShaderStages::COMPUTE, vec![block, array, array, words, write]),
+            Self::Step => (ShaderStages::COMPUTE, vec![write, write, read, read]),
+            Self::Capture(depth) => (
+                ShaderStages::COMPUTE,
+                vec![write, block, texture(floats, depth == DepthRead::Multisampled)],
+            ),
             Self::ViewKernel => (ShaderStages::COMPUTE, vec![block, write]),
             Self::Gathered => (ShaderStages::COMPUTE, vec![write, write]),
             Self::Splats(read) => (
                 ShaderStages::COMPUTE,
                 vec![write, texture(floats, read == DepthRead::Multisampled), nearest],
             ),
-            Self::DrawTable => {
-                (ShaderStages::FRAGMENT, vec![texture(wgpu::TextureSampleType::Uint, false)])
-            }
+            Self::DrawTable => (ShaderStages::FRAGMENT, vec![words]),
             Self::DrawBuffer => (ShaderStages::VERTEX_FRAGMENT, vec![read]),
             Self::ViewDraw => (ShaderStages::VERTEX, vec![block]),
         };

@@ -1,20 +1,24 @@
 //! Small wgpu plumbing: the shader table, layouts, pipelines, buffers and uploads.
 
+mod arena;
 mod buffer;
 mod layouts;
 mod pipelines;
+mod recipes;
 mod shaders;
 mod table;
 mod upload;
 
 use futures_lite::future::{block_on, poll_once};
 
+pub use arena::{Arena, LastingBuffer};
 pub use buffer::{GrowingBuffer, binding_limit, create_buffer};
 pub use layouts::{Binding, CachedGroup, Layout, Layouts};
-pub use pipelines::{Attachments, Channels, Draw, Kernel, Pipeline, Pipelines, Planes};
+pub use pipelines::Pipelines;
+pub use recipes::{Attachments, Channels, Draw, Kernel, Pipeline, Planes};
+pub use shaders::{DepthRead, EXPORTED, SplatRead};
 #[cfg(test)]
-pub use shaders::Shader;
-pub use shaders::{DepthRead, SplatRead};
+pub use shaders::{Shader, SourceKind};
 pub use table::LookupTable;
 pub use upload::{BlockList, Uploader};
 
@@ -71,7 +75,7 @@ pub fn check_limits(limits: &wgpu::Limits) -> Result<(), DeviceError> {
         (
             "max_storage_buffers_per_shader_stage",
             limits.max_storage_buffers_per_shader_stage.into(),
-            6,
+            7,
         ),
         ("max_storage_buffer_binding_size", limits.max_storage_buffer_binding_size, 1 << 20),
         ("max_uniform_buffer_binding_size", limits.max_uniform_buffer_binding_size, 64 << 10),

@@ -9,133 +9,16 @@ use std::{
     },
 };
 
-use super::{DepthRead, DeviceError, Layout, Layouts, SplatRead, catching, shaders::Shader};
-use crate::effect::{Blend, Distribution, Shape};
-
-/// How many words of the splat buffer a particle adds to in each pixel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Channels {
-    /// It only marks particles for quads.
-    None = 0,
-    One = 1,
-    Three = 3,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kernel {
-    Tick(Distribution),
-    #[cfg_attr(not(feature = "headless"), expect(dead_code, reason = "only readback inspects"))]
-    Inspect(Distribution),
-    Sift(Distribution, Shape, Channels, DepthRead),
-    Gather(Distribution, Shape),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Draw {
-    Quads(Shape, Blend),
-    Resolve(SplatRead, Planes),
-}
-
-/// How many words the splat buffer has for a pixel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Planes {
-    One,
-    Several,
-}
-
-/// What a draw must match in the host's pass.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Attachments {
-    pub color: wgpu::TextureFormat,
-    pub encode_srgb: bool,
-    pub depth: Option<(wgpu::TextureFormat, wgpu::CompareFunction)>,
-    pub samples: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Pipeline {
-    Kernel(Kernel),
-    Draw(Draw, Attachments),
-}
-
-type Constant = (&'static str, f64);
-
-/// A shader, with its layouts by group and its `override` constants.
-struct Recipe {
-    shader: Shader,
-    groups: Vec<Option<Layout>>,
-    constants: Vec<Constant>,
-}
-
-fn distribution(distribution: Distribution) -> Constant {
-    ("DISTRIBUTION", f64::from(distribution as u8))
-}
-
-fn shape(shape: Shape) -> Constant {
-    ("SHAPE", f64::from(shape as u8))
-}
-
-impl Kernel {
-    fn recipe(self) -> Recipe {
-        let (shader, own_groups, constants) = match self {
-            Self::Tick(spread) => (Shader::Tick, vec![], vec![distribution(spread)]),
-            Self::Inspect(spread) => {
-                (Shader::Inspect, vec![Layout::Output], vec![distribution(spread)])
-            }
-            Self::Sift(spread, outline, channels, read) => (
-                Shader::Sift(read),
-                vec![Layout::ViewKernel, Layout::Splats(read)],
-                vec![distribution(spread), shape(outline), ("CHANNELS", f64::from(channels as u8))],
-            ),
-            Self::Gather(spread, outline) => (
-                Shader::Gather,
-                vec![Layout::ViewKernel, Layout::Gathered],
-                vec![distribution(spread), shape(outline)],
-            ),
-        };
-        let groups =
-            [Layout::Output, Layout::Work].into_iter().chain(own_groups).map(Some).collect();
-        Recipe { shader, groups, constants }
-    }
-}
-
-impl Draw {
-    fn recipe(self, attachments: Attachments) -> Recipe {
-        let encode = ("ENCODE_SRGB", attachments.encode_srgb.into());
-        let (shader, constants) = match self {
-            Self::Quads(outline, blend) => (
-                Shader::Quads,
-                vec![encode, shape(outline), ("COVERS", (blend == Blend::Alpha).into())],
-            ),
-            Self::Resolve(read, planes) => (
-                Shader::Resolve(read),
-                vec![encode, ("SEVERAL_PLANES", (planes == Planes::Several).into())],
-            ),
-        };
-        let input = if shader == Shader::Resolve(SplatRead::Texture) {
-            Layout::DrawTable
-        } else {
-            Layout::DrawBuffer
-        };
-        Recipe { shader, groups: vec![Some(input), None, Some(Layout::ViewDraw)], constants }
-    }
-}
-
-impl Recipe {
-    fn options(&self) -> wgpu::PipelineCompilationOptions<'_> {
-        // Kernels set the little workgroup memory that they read before writing.
-        wgpu::PipelineCompilationOptions {
-            constants: &self.constants,
-            zero_initialize_workgroup_memory: false,
-        }
-    }
-}
+use super::{
+    Attachments, DeviceError, Draw, Kernel, Layouts, Pipeline, catching, recipes::Recipe,
+    shaders::Shader,
+};
 
 /// Made on first use, outside the lock, so that a compile on one thread never stalls a frame.
 #[derive(Debug)]
 struct Cache<K, V>(Mutex<HashMap<K, V>>);
 
-impl<K: Eq + Hash, V: Clone> Cache<K, V> {
+impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
     fn new() -> Self {
         Self(Mutex::default())
     }
@@ -147,15 +30,15 @@ impl<K: Eq + Hash, V: Clone> Cache<K, V> {
     fn get(
         &self,
         device: &wgpu::Device,
-        key: K,
+        key: &K,
         create: impl FnOnce() -> V,
     ) -> Result<V, DeviceError> {
-        if let Some(found) = self.lock().get(&key) {
+        if let Some(found) = self.lock().get(key) {
             return Ok(found.clone());
         }
         let created = catching(device, wgpu::ErrorFilter::Validation, create)
             .map_err(|error| DeviceError::Pipeline(error.to_string()))?;
-        Ok(self.lock().entry(key).or_insert(created).clone())
+        Ok(self.lock().entry(key.clone()).or_insert(created).clone())
     }
 }
 
@@ -190,10 +73,10 @@ impl Pipelines {
     pub fn compile(&self, wanted: impl IntoIterator<Item = Pipeline>) -> Result<(), DeviceError> {
         let mut missing = Vec::new();
         for pipeline in wanted {
-            let known = match pipeline {
-                Pipeline::Kernel(kernel) => self.kernels.lock().contains_key(&kernel),
+            let known = match &pipeline {
+                Pipeline::Kernel(kernel) => self.kernels.lock().contains_key(kernel),
                 Pipeline::Draw(draw, attachments) => {
-                    self.draws.lock().contains_key(&(draw, attachments))
+                    self.draws.lock().contains_key(&(*draw, *attachments))
                 }
             };
             if !known && !missing.contains(&pipeline) {
@@ -203,21 +86,21 @@ impl Pipelines {
         let next = AtomicUsize::new(0);
         share_work(missing.len(), || {
             std::iter::from_fn(|| missing.get(next.fetch_add(1, Ordering::Relaxed))).try_for_each(
-                |&pipeline| match pipeline {
+                |pipeline| match pipeline {
                     Pipeline::Kernel(kernel) => self.kernel(kernel).map(drop),
-                    Pipeline::Draw(draw, attachments) => self.draw(draw, attachments).map(drop),
+                    Pipeline::Draw(draw, attachments) => self.draw(*draw, *attachments).map(drop),
                 },
             )
         })
     }
 
-    pub fn kernel(&self, kernel: Kernel) -> Result<wgpu::ComputePipeline, DeviceError> {
+    pub fn kernel(&self, kernel: &Kernel) -> Result<wgpu::ComputePipeline, DeviceError> {
         self.kernels.get(self.device(), kernel, || {
             let recipe = kernel.recipe();
             self.device().create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(&format!("halofx {kernel:?}")),
                 layout: Some(&self.layout(&recipe)),
-                module: &self.module(recipe.shader),
+                module: &self.module(&recipe.shader),
                 entry_point: None,
                 compilation_options: recipe.options(),
                 cache: None,
@@ -230,9 +113,9 @@ impl Pipelines {
         draw: Draw,
         attachments: Attachments,
     ) -> Result<wgpu::RenderPipeline, DeviceError> {
-        self.draws.get(self.device(), (draw, attachments), || {
+        self.draws.get(self.device(), &(draw, attachments), || {
             let recipe = draw.recipe(attachments);
-            let module = self.module(recipe.shader);
+            let module = self.module(&recipe.shader);
             let depth_stencil =
                 attachments.depth.map(|(format, compare)| wgpu::DepthStencilState {
                     format,
@@ -273,14 +156,14 @@ impl Pipelines {
         })
     }
 
-    fn module(&self, shader: Shader) -> wgpu::ShaderModule {
+    fn module(&self, shader: &Shader) -> wgpu::ShaderModule {
         let create = || {
             self.device().create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some(&format!("halofx {shader:?}")),
                 source: wgpu::ShaderSource::Wgsl(shader.text().into()),
             })
         };
-        self.modules.lock().entry(shader).or_insert_with(create).clone()
+        self.modules.lock().entry(shader.clone()).or_insert_with(create).clone()
     }
 
     fn layout(&self, recipe: &Recipe) -> wgpu::PipelineLayout {

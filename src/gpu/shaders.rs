@@ -1,5 +1,9 @@
 //! The shader table. A shader is a list of whole files from `wgsl/`.
 
+use std::sync::Arc;
+
+use crate::plan::{MotionCode, SourceVariant};
+
 macro_rules! wgsl {
     ($($path:literal),+) => {
         concat!($(include_str!(concat!("../../wgsl/", $path, ".wgsl"))),+)
@@ -7,9 +11,25 @@ macro_rules! wgsl {
 }
 
 /// What every kernel that reads particles starts with.
-const SOURCE: &str =
-    wgsl!("common/particle", "common/work", "sim/random", "sim/turn", "sim/track", "sim/halo");
+const COMMON: &str =
+    wgsl!("common/particle", "common/work", "common/table", "sim/random", "sim/turn", "sim/track");
+const EMITTER: &str = wgsl!("sim/features", "sim/mote", "sim/emitter");
+const STEP: &str = wgsl!("sim/step", "sim/vector");
+const FLIGHT: &str = wgsl!(
+    "sim/coast",
+    "sim/noise",
+    "sim/force",
+    "sim/collider",
+    "sim/depth",
+    "sim/sweep",
+    "sim/contact",
+    "sim/event",
+    "sim/fly"
+);
 const PROJECT: &str = wgsl!("render/frame", "render/sprite", "render/project");
+
+/// What a host's shaders need to read exported particles.
+pub const EXPORTED: &str = wgsl!("common/particle", "common/exported");
 
 /// How a kernel reads the host's depth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,29 +47,71 @@ pub enum SplatRead {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SourceKind {
+    Halo,
+    Emitter,
+}
+
+impl From<SourceVariant> for SourceKind {
+    fn from(variant: SourceVariant) -> Self {
+        match variant {
+            SourceVariant::Halo(_) => Self::Halo,
+            SourceVariant::Emitter(_) => Self::Emitter,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Shader {
     Tick,
-    Inspect,
-    Sift(DepthRead),
-    Gather,
+    Listen,
+    Allot,
+    Birth,
+    Fly(Option<Arc<MotionCode>>),
+    Capture(DepthRead),
+    Inspect(SourceKind),
+    Sift(SourceKind, DepthRead),
+    Gather(SourceKind),
     Quads,
     Resolve(SplatRead),
 }
 
 impl Shader {
-    pub fn text(self) -> String {
+    pub fn text(&self) -> String {
+        let source = |kind: &SourceKind| match kind {
+            SourceKind::Halo => wgsl!("sim/halo"),
+            SourceKind::Emitter => EMITTER,
+        };
         match self {
-            Self::Tick => [SOURCE, wgsl!("sim/tick")].concat(),
-            Self::Inspect => [SOURCE, wgsl!("sim/inspect")].concat(),
-            Self::Sift(read) => {
+            Self::Tick => [COMMON, wgsl!("sim/halo", "sim/tick")].concat(),
+            Self::Listen => [COMMON, EMITTER, STEP, wgsl!("common/scan", "sim/listen")].concat(),
+            Self::Allot => [COMMON, EMITTER, STEP, wgsl!("common/scan", "sim/allot")].concat(),
+            Self::Birth => [COMMON, EMITTER, STEP, wgsl!("sim/area", "sim/birth")].concat(),
+            Self::Fly(motion) => {
+                let (own, call) = match motion {
+                    None => (wgsl!("sim/moving"), wgsl!("sim/motion_none")),
+                    Some(code) if code.takes_parameters() => {
+                        (&*code.wgsl, wgsl!("sim/motion_with_parameters"))
+                    }
+                    Some(code) => (&*code.wgsl, wgsl!("sim/motion_plain")),
+                };
+                [own, call, COMMON, EMITTER, STEP, FLIGHT].concat()
+            }
+            Self::Capture(DepthRead::Multisampled) => {
+                wgsl!("sim/capture_multi", "sim/capture").into()
+            }
+            Self::Capture(_) => wgsl!("sim/capture_single", "sim/capture").into(),
+            Self::Inspect(kind) => [COMMON, source(kind), wgsl!("sim/inspect")].concat(),
+            Self::Sift(kind, read) => {
                 let depth = match read {
                     DepthRead::None => wgsl!("render/depth_none"),
                     DepthRead::Single => wgsl!("render/depth_single"),
                     DepthRead::Multisampled => wgsl!("render/depth_multi"),
                 };
-                [SOURCE, PROJECT, depth, wgsl!("render/splat", "render/sift")].concat()
+                [COMMON, source(kind), PROJECT, depth, wgsl!("render/splat", "render/sift")]
+                    .concat()
             }
-            Self::Gather => [SOURCE, PROJECT, wgsl!("render/gather")].concat(),
+            Self::Gather(kind) => [COMMON, source(kind), PROJECT, wgsl!("render/gather")].concat(),
             Self::Quads => {
                 wgsl!("render/frame", "render/sprite", "render/shade", "render/quads").into()
             }

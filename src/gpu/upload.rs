@@ -46,6 +46,27 @@ impl Uploader {
         Ok(Some(staged))
     }
 
+    /// Puts `bytes` at the start of `buffer`, which grows to hold them and at least `room` bytes.
+    pub fn write(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        buffer: &mut GrowingBuffer,
+        bytes: &[u8],
+        room: u64,
+    ) -> Result<(), DeviceError> {
+        buffer.reserve(&self.device, room.max(bytes.len() as u64))?;
+        if let Some(staged) = self.stage(bytes, bytes.len() as u64)? {
+            encoder.copy_buffer_to_buffer(
+                staged.buffer(),
+                staged.offset(),
+                buffer,
+                0,
+                staged.size(),
+            );
+        }
+        Ok(())
+    }
+
     /// Must follow the last upload, before the encoder is submitted.
     pub fn finish(&mut self, encoder: &wgpu::CommandEncoder) {
         self.belt.finish_and_recall_on_submit(encoder);
@@ -137,17 +158,7 @@ impl BlockList {
         encoder: &mut wgpu::CommandEncoder,
     ) -> Result<(), DeviceError> {
         let last = self.offsets.last().copied().unwrap_or(0);
-        self.buffer.reserve(uploader.device(), u64::from(last) + self.window)?;
-        if let Some(staged) = uploader.stage(&self.bytes, self.bytes.len() as u64)? {
-            encoder.copy_buffer_to_buffer(
-                staged.buffer(),
-                staged.offset(),
-                &self.buffer,
-                0,
-                staged.size(),
-            );
-        }
-        Ok(())
+        uploader.write(encoder, &mut self.buffer, &self.bytes, u64::from(last) + self.window)
     }
 
     pub fn offset(&self, index: usize) -> u32 {

@@ -1,5 +1,10 @@
-use super::{Comparison, Gpu, HeadlessError, ParticleReader, Player, Playtime, Stage, Tolerance};
-use crate::Reference;
+use glam::Vec3;
+
+use super::{
+    Comparison, Gpu, HeadlessError, ParticleReader, Player, Playtime, Stage, Tolerance,
+    emitter_rules::Nudged,
+};
+use crate::{Reference, timeline::Time};
 
 /// Particles to read back over a whole run. Small effects are checked at every tick.
 const CHECK_BUDGET: u64 = 2_000_000;
@@ -8,6 +13,9 @@ const READBACK_COST: u64 = 1000;
 
 /// Runs a stage on the GPU and on the CPU, and compares them at the start, at the end, and at evenly
 /// spaced ticks between. If a check fails, it replays to find the first tick that does.
+///
+/// Contacts, forces and trails amplify rounding. With any of them, each check is of one tick from
+/// the GPU's own state.
 ///
 /// # Errors
 /// The stage does not fit the device, or the device failed. A difference is not an error.
@@ -25,14 +33,14 @@ pub fn compare(
 
     let mut twins = Twins::new(gpu, stage, playtime)?;
     let mut comparison = Comparison::new(tolerance);
-    twins.check(&mut comparison)?;
+    twins.check_at(0, &mut comparison, |_| {})?;
     let mut last_agreed = 0;
     while twins.tick < ticks {
         if comparison.agrees() {
             last_agreed = twins.tick;
         }
-        twins.run_to(ticks.min(twins.tick + stride), |tick| progress(tick / ticks as f64))?;
-        twins.check(&mut comparison)?;
+        let tick = ticks.min(twins.tick + stride);
+        twins.check_at(tick, &mut comparison, |tick| progress(tick / ticks as f64))?;
     }
 
     while let Some(differed) =
@@ -40,8 +48,7 @@ pub fn compare(
     {
         let mut probe = Comparison::new(tolerance);
         let mut twins = Twins::new(gpu, stage, playtime)?;
-        twins.run_to(last_agreed.midpoint(differed), |_| {})?;
-        twins.check(&mut probe)?;
+        twins.check_at(last_agreed.midpoint(differed), &mut probe, |_| {})?;
         match probe.first {
             Some(first) => comparison.first = Some(first),
             None => last_agreed = twins.tick,
@@ -84,19 +91,77 @@ impl Twins {
         Ok(())
     }
 
-    fn check(&mut self, comparison: &mut Comparison) -> Result<(), HeadlessError> {
-        for ((&instance, reference), index) in
-            self.player.instances.iter().zip(&self.references).zip(0..)
-        {
-            for layer in reference.layers() {
-                let mut found = 0;
-                for slice in self.reader.slices(&self.player.scene, instance, layer.index)? {
-                    found = comparison.add_particles(index, &layer, found, &slice?);
-                }
-                comparison.add_count(index, &layer, found);
+    fn check_at(
+        &mut self,
+        tick: u64,
+        comparison: &mut Comparison,
+        progress: impl FnMut(f64),
+    ) -> Result<(), HeadlessError> {
+        let mut starts = Vec::new();
+        if self.references[0].playback().plan().amplifies_rounding() {
+            self.run_to(tick.saturating_sub(1), progress)?;
+            for (&instance, reference) in self.player.instances.iter().zip(&mut self.references) {
+                self.reader.share_state(&self.player.scene, instance, reference)?;
             }
+            if tick > 0 {
+                starts = self.references.clone();
+            }
+            self.run_to(tick, |_| {})?;
+        } else {
+            self.run_to(tick, progress)?;
         }
+        (0..self.references.len())
+            .try_for_each(|index| self.check(index, starts.get(index), comparison))?;
         comparison.checks += 1;
         Ok(())
     }
+
+    /// `start` is the reference one tick ago, if it then had the GPU's state.
+    fn check(
+        &mut self,
+        index: usize,
+        start: Option<&Reference>,
+        comparison: &mut Comparison,
+    ) -> Result<(), HeadlessError> {
+        let (reference, nudged) = (&self.references[index], std::cell::OnceCell::new());
+        for layer in reference.layers() {
+            let mut slices = self.reader.slices(
+                &self.player.scene,
+                self.player.instances[index],
+                layer.index,
+            )?;
+            if reference.effect().layers[layer.index].emitter().is_none() {
+                let found = slices.try_fold(0, |found, slice| {
+                    slice.map(|slice| comparison.add_halo(index as u32, &layer, found, &slice))
+                })?;
+                comparison.add_halo_count(index as u32, &layer, found);
+                continue;
+            }
+            let found = slices.next().transpose()?.unwrap_or_default();
+            let mut plain = comparison.clone();
+            plain.add_emitter(index as u32, &layer, &found, &[]);
+            match start.filter(|_| !plain.agrees()) {
+                None => *comparison = plain,
+                Some(start) => {
+                    let others = nudged.get_or_init(|| nudged_ticks(start)).iter();
+                    let others: Vec<_> =
+                        others.map(|other| Nudged::new(other, layer.index)).collect();
+                    comparison.add_emitter(index as u32, &layer, &found, &others);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The tick after `start`, with every particle moved by a rounding error along each axis in turn.
+fn nudged_ticks(start: &Reference) -> Vec<Reference> {
+    let nudges = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+    let tick = |nudge| {
+        let mut reference = start.clone();
+        reference.emitters.iter_mut().for_each(|state| state.nudge = nudge);
+        reference.advance(Time::from_ticks(1));
+        reference
+    };
+    nudges.map(tick).collect()
 }

@@ -1,16 +1,15 @@
-//! What counts as the same particle on the GPU and on the CPU.
+//! The outcome of comparing particles on the GPU and on the CPU.
 
 use std::fmt;
 
 use glam::Vec4;
 
-use crate::{Particle, Reference, plan::largest_scale, reference::ReferenceLayer};
-
-const UNITS_PER_DEGREE: f64 = (1u64 << 32) as f64 / 360.0;
-/// A reported angle is an `f32` of degrees, and so within this many turn units of the true one.
-const ANGLE_RESOLUTION: f64 = 768.0;
-/// Turn units added to each tick's travel, so that the default drift covers its cut to a whole unit.
-const LEAST_TRAVEL: f64 = 1e6;
+use super::emitter_rules::{Expected, Nudged};
+use crate::{
+    Particle, Reference,
+    plan::SourceBlock,
+    reference::{LayerState, ReferenceLayer},
+};
 
 /// How far the GPU may be from the CPU. Counts and ids must agree exactly.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,8 +17,8 @@ pub struct Tolerance {
     /// The error allowed in a value, as a share of its scale: the layer's extent for lengths, the
     /// largest size, the brightest key, the wander's period, or a whole turn. 0.00001.
     pub relative: f64,
-    /// Each tick's rounding stays in a particle's angle, so this share of its travel is allowed too,
-    /// in its angle and in what follows from that. 0.000001.
+    /// Each tick's rounding stays in a particle, so more is allowed: this share of a halo particle's
+    /// travel, and of an emitter's scale for each tick. 0.000001.
     pub drift: f64,
 }
 
@@ -42,14 +41,15 @@ pub enum Field {
     Age,
     Size,
     Color,
+    Rotation,
     Radius,
     Angle,
     Clock,
 }
 
-const FIELDS: [Field; 10] = {
+const FIELDS: [Field; 11] = {
     use Field::*;
-    [Count, Id, Position, Velocity, Age, Size, Color, Radius, Angle, Clock]
+    [Count, Id, Position, Velocity, Age, Size, Color, Rotation, Radius, Angle, Clock]
 };
 
 impl fmt::Display for Field {
@@ -98,9 +98,10 @@ pub struct Comparison {
     pub checks: u64,
     /// Particles compared, over all checks.
     pub particles: u64,
-    /// Particles on a steep part of a track, whose colour or size was judged at their own angle.
+    /// Particles on a track's edge, or whose contact hung on a rounding error. They are held to
+    /// the range of what the CPU gives for a start within that error.
     pub borderline: u64,
-    tolerance: Tolerance,
+    pub(super) tolerance: Tolerance,
 }
 
 impl Comparison {
@@ -114,8 +115,10 @@ impl Comparison {
                 rest.split_at(rest.partition_point(|particle| {
                     particle.layer <= layer.index || layer.index == last
                 }));
-            let found = comparison.add_particles(0, &layer, 0, own);
-            comparison.add_count(0, &layer, found);
+            if !comparison.add_emitter(0, &layer, own, &[]) {
+                let found = comparison.add_halo(0, &layer, 0, own);
+                comparison.add_halo_count(0, &layer, found);
+            }
         }
         comparison
     }
@@ -130,34 +133,30 @@ impl Comparison {
         Self { worst, first: None, checks: 0, particles: 0, borderline: 0, tolerance }
     }
 
-    /// Compares particles that should have the ids from `first_id`, and returns the id after them.
-    pub(super) fn add_particles(
+    /// Compares an emitter layer's particles, sorted by id. Returns false for any other layer.
+    pub(super) fn add_emitter(
         &mut self,
         instance: u32,
         layer: &ReferenceLayer,
-        first_id: u32,
-        particles: &[Particle],
-    ) -> u32 {
-        let scales = Scales::new(layer);
-        for (found, id) in particles.iter().zip(first_id..layer.pose.count) {
-            for error in self.errors(found, id, layer, &scales) {
-                self.note(instance, layer, id, error);
-            }
-            self.particles += 1;
-        }
-        first_id + particles.len() as u32
-    }
-
-    pub(super) fn add_count(&mut self, instance: u32, layer: &ReferenceLayer, found: u32) {
-        let error = FieldError {
-            field: Field::Count,
-            error: found.abs_diff(layer.pose.count).into(),
-            allowed: 0.0,
+        found: &[Particle],
+        nudged: &[Nudged],
+    ) -> bool {
+        let (LayerState::Emitter(state), SourceBlock::Emitter(block)) =
+            (layer.state, &layer.pose.source)
+        else {
+            return false;
         };
-        self.note(instance, layer, found.min(layer.pose.count), error);
+        Expected::new(layer, state, block, self.tolerance).judge(self, instance, found, nudged);
+        true
     }
 
-    fn note(&mut self, instance: u32, layer: &ReferenceLayer, id: u32, mut error: FieldError) {
+    pub(super) fn note(
+        &mut self,
+        instance: u32,
+        layer: &ReferenceLayer,
+        id: u32,
+        mut error: FieldError,
+    ) {
         if error.error.is_nan() {
             error.error = f64::INFINITY;
         }
@@ -175,120 +174,29 @@ impl Comparison {
             });
         }
     }
-
-    fn errors(
-        &mut self,
-        found: &Particle,
-        id: u32,
-        layer: &ReferenceLayer,
-        scales: &Scales,
-    ) -> [FieldError; 9] {
-        let Tolerance { relative, drift } = self.tolerance;
-        let wanted = layer.particle(id, 0);
-        let radius = f64::from(wanted.radius);
-        // A radius is as exact as the layer's extent allows, so 1 / radius suffers near the axis.
-        let closeness = scales.extent / radius;
-        let travel = layer.travel / radius * closeness + layer.time.ticks() as f64 * LEAST_TRAVEL;
-        let angle_allowed = relative * 360.0 + drift * travel / UNITS_PER_DEGREE;
-        let swing = angle_allowed.to_radians();
-        let angle_error = around(found.angle - wanted.angle, 360.0);
-
-        let look = |particle: &Particle| (particle.color, particle.size);
-        let (color_allowed, size_allowed) = (relative * scales.color, relative * scales.size);
-        let (mut color_error, mut size_error) = look_errors(look(found), &[look(&wanted)]);
-        if color_error > color_allowed || size_error > size_allowed {
-            // The angle is judged on its own, so a track's edge must not make it count twice.
-            let nudged = |slack: f64| {
-                look(&layer.particle(id, (angle_error * UNITS_PER_DEGREE + slack) as i32))
-            };
-            (color_error, size_error) =
-                look_errors(look(found), &[-ANGLE_RESOLUTION, 0.0, ANGLE_RESOLUTION].map(nudged));
-            self.borderline +=
-                u64::from(color_error <= color_allowed && size_error <= size_allowed);
-        }
-
-        let wrong_id = found.id.abs_diff(id).max((found.layer != layer.index).into());
-        let speed = f64::from(wanted.velocity.length());
-        [
-            (Field::Id, wrong_id.into(), 0.0),
-            (
-                Field::Position,
-                found.position.distance(wanted.position).into(),
-                relative * scales.position + swing * radius * scales.stretch,
-            ),
-            (
-                Field::Velocity,
-                found.velocity.distance(wanted.velocity).into(),
-                relative * (scales.velocity + speed * closeness) + swing * speed,
-            ),
-            (Field::Age, (found.age - wanted.age).abs(), 0.0),
-            (Field::Size, size_error, size_allowed),
-            (Field::Color, color_error, color_allowed),
-            (Field::Radius, (found.radius - wanted.radius).abs().into(), relative * scales.extent),
-            (Field::Angle, angle_error.abs(), angle_allowed),
-            (
-                Field::Clock,
-                around(found.clock - wanted.clock, scales.period).abs(),
-                relative * scales.period,
-            ),
-        ]
-        .map(|(field, error, allowed)| FieldError { field, error, allowed })
-    }
-}
-
-/// What [`Tolerance::relative`] is a share of, in one layer.
-struct Scales {
-    extent: f64,
-    stretch: f64,
-    position: f64,
-    velocity: f64,
-    size: f64,
-    color: f64,
-    period: f64,
-}
-
-impl Scales {
-    fn new(layer: &ReferenceLayer) -> Self {
-        let pose = &layer.pose;
-        let (extent, stretch) =
-            (f64::from(pose.extent.max_element()), f64::from(largest_scale(pose.transform)));
-        let ends =
-            pose.curves.pieces.iter().map(|piece| piece.color[0].max(piece.color.iter().sum()));
-        Self {
-            extent,
-            stretch,
-            position: extent * stretch + f64::from(pose.transform.translation.length()),
-            // The wander's speed is the difference of two radii a tick apart.
-            velocity: f64::from(pose.block.wander_amplitude * crate::TICKS_PER_SECOND as f32)
-                * stretch
-                / 10.0,
-            size: (pose.sizes().end * pose.variant.size_scale(pose.transform).element_sum()).into(),
-            color: ends.fold(Vec4::ONE, Vec4::max).max_element().into(),
-            period: pose.block.wander_period.into(),
-        }
-    }
 }
 
 /// A difference of values that wrap at `period`, the short way round.
-fn around(difference: f32, period: f64) -> f64 {
+pub(super) fn around(difference: f32, period: f64) -> f64 {
     let difference = f64::from(difference);
     if period > 0.0 { difference - (difference / period).round() * period } else { difference }
 }
 
 /// How far a colour and a size lie outside the range of some others.
-fn look_errors((color, size): (Vec4, f32), others: &[(Vec4, f32)]) -> (f64, f64) {
-    let outside = |value: Vec4, part: &dyn Fn(&(Vec4, f32)) -> Vec4| {
-        let (low, high) = others
-            .iter()
-            .map(part)
-            .fold((Vec4::MAX, Vec4::MIN), |(low, high), each| (low.min(each), high.max(each)));
-        if value.is_nan() {
-            f64::INFINITY
-        } else {
-            (low - value).max(value - high).max_element().max(0.0).into()
-        }
+pub(super) fn look_errors(
+    (color, size): (Vec4, f32),
+    others: impl IntoIterator<Item = (Vec4, f32)>,
+) -> (f64, f64) {
+    let (mut colors, mut sizes) = ([Vec4::MAX, Vec4::MIN], [Vec4::MAX, Vec4::MIN]);
+    let widen = |[low, high]: [Vec4; 2], value: Vec4| [low.min(value), high.max(value)];
+    for (color, size) in others {
+        (colors, sizes) = (widen(colors, color), widen(sizes, Vec4::splat(size)));
+    }
+    let outside = |value: Vec4, [low, high]: [Vec4; 2]| match value.is_nan() {
+        true => f64::INFINITY,
+        false => (low - value).max(value - high).max_element().max(0.0).into(),
     };
-    (outside(color, &|other| other.0), outside(Vec4::splat(size), &|other| Vec4::splat(other.1)))
+    (outside(color, colors), outside(Vec4::splat(size), sizes))
 }
 
 impl fmt::Display for Comparison {
@@ -300,7 +208,7 @@ impl fmt::Display for Comparison {
         let Self { checks, particles, borderline, .. } = self;
         writeln!(
             f,
-            "{particles} particles compared in {checks} checks, {borderline} of them on a track's edge"
+            "{particles} particles compared in {checks} checks, {borderline} of them borderline"
         )?;
         let Some(Difference { tick, instance, layer, id, error }) = self.first else {
             return f.write_str("GPU and CPU agree");

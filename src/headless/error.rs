@@ -1,4 +1,4 @@
-use crate::{DeviceError, EffectError, SceneError, TimeOutOfRange};
+use crate::{DeviceError, EffectError, SceneError, SeekError};
 
 /// Something that the `headless` module could not do.
 #[derive(Debug, thiserror::Error)]
@@ -62,7 +62,7 @@ macro_rules! through_scene_error {
         }
     )+};
 }
-through_scene_error!(DeviceError, EffectError, TimeOutOfRange);
+through_scene_error!(DeviceError, EffectError, SeekError);
 
 pub(super) fn device_failed(cause: impl ToString) -> HeadlessError {
     HeadlessError::Device(cause.to_string())

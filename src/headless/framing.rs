@@ -1,20 +1,10 @@
 //! Where a stage's copies and its camera stand.
 
-use std::f32::consts::TAU;
-
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec3Swizzles, camera::rh::proj::directx};
 
-use crate::{Camera, Effect, Lens, SizeUnit, Viewport, plan::LayerPlan, render::look_at};
+use super::outline::{open_side, outline};
+use crate::{Camera, Effect, EffectError, Lens, Viewport, plan::Plan, render::look_at};
 
-/// Directions towards the camera when the preview has no eye, the most usual first.
-const SIDES: [Vec3; 4] = [
-    Vec3::new(0.0, 0.7, 1.0),
-    Vec3::new(0.0, 1.0, 0.3),
-    Vec3::new(0.0, 0.0, 1.0),
-    Vec3::new(1.0, 0.7, 1.0),
-];
-/// A ring seen with at least this ratio of height to width reads as a ring.
-const OPEN_ENOUGH: f32 = 0.4;
 /// Room around the effect, and between copies.
 const MARGIN: f32 = 1.06;
 
@@ -32,9 +22,12 @@ pub struct Framing {
 }
 
 impl Framing {
-    pub fn new(effect: &Effect, instances: u32) -> Self {
+    pub fn new(effect: &Effect, instances: u32) -> Result<Self, EffectError> {
         let preview = &effect.preview;
-        let mut outline = outline(effect);
+        let plan = Plan::new(effect.clone())?;
+        let keeps_eye = preview.eye.is_some() && (instances == 1 || preview.spacing.is_some());
+        let is_placed = keeps_eye && matches!(preview.lens, Lens::Perspective { .. });
+        let mut outline = if is_placed { Vec::new() } else { outline(&plan)? };
         let middle = || {
             (outline.iter().fold(Vec3::MAX, |a, b| a.min(*b))
                 + outline.iter().fold(Vec3::MIN, |a, b| a.max(*b)))
@@ -43,7 +36,7 @@ impl Framing {
         let target = preview
             .target
             .unwrap_or_else(|| if preview.eye.is_some() { Vec3::ZERO } else { middle() });
-        let side = preview.eye.map_or_else(|| open_side(effect), |eye| eye - target);
+        let side = preview.eye.map_or_else(|| open_side(&plan), |eye| eye - target);
         let aim = look_at(Vec3::ZERO, -side) * Mat4::from_translation(-target);
         outline.iter_mut().for_each(|point| *point = aim.transform_point3(*point));
 
@@ -51,17 +44,18 @@ impl Framing {
             outline.iter().fold(Vec2::splat(1e-6), |most, point| most.max(point.xy().abs()))
                 * 2.0
                 * MARGIN;
+        let spacing = preview.spacing.map_or(spacing, |given| given.max(Vec2::splat(1e-6)));
         // As near to the shape of a wide picture as whole columns allow.
         let columns = ((instances as f32 * 1.6 * spacing.y / spacing.x).sqrt().round() as u32)
             .clamp(1, instances);
-        Self {
+        Ok(Self {
             lens: preview.lens,
-            distance: preview.eye.filter(|_| instances == 1).map(|_| side.length()),
+            distance: keeps_eye.then(|| side.length()),
             aim,
             outline,
             cells: UVec2::new(columns, instances.div_ceil(columns)),
             spacing,
-        }
+        })
     }
 
     /// A copy's place in the world.
@@ -91,7 +85,11 @@ impl Framing {
                 let depth = most(&|point| point.length());
                 let distance = self.distance.unwrap_or(2.0 * depth);
                 let half = shape
-                    * if self.cells == UVec2::ONE { height / 2.0 } else { most(&half_height) };
+                    * if self.cells == UVec2::ONE || self.distance.is_some() {
+                        height / 2.0
+                    } else {
+                        most(&half_height)
+                    };
                 (
                     distance,
                     directx::orthographic(
@@ -116,31 +114,4 @@ impl Framing {
     fn grid_reach(&self) -> Vec2 {
         (self.cells - 1).as_vec2() * self.spacing / 2.0
     }
-}
-
-/// The first side from which no layer is nearly edge on, or else the best.
-fn open_side(effect: &Effect) -> Vec3 {
-    let axes: Vec<Vec3> =
-        effect.layers.iter().map(|layer| LayerPlan::new(layer).knobs.rotation * Vec3::Y).collect();
-    let openness = |side: Vec3| {
-        axes.iter().map(|axis| axis.dot(side.normalize()).abs()).fold(OPEN_ENOUGH, f32::min)
-    };
-    SIDES
-        .into_iter()
-        .fold(SIDES[0], |best, side| if openness(side) > openness(best) { side } else { best })
-}
-
-/// Points on the top and bottom rims of every layer.
-fn outline(effect: &Effect) -> Vec<Vec3> {
-    let rims = effect.layers.iter().map(LayerPlan::new).flat_map(|layer| {
-        let size = layer.knobs.max_size as f32 * layer.curves.size.end;
-        let extent = layer.knobs.extent()
-            + if layer.variant.size_unit == SizeUnit::World { size / 2.0 } else { 0.0 };
-        (0..64).map(move |index| {
-            let round = Vec2::from_angle((index / 2) as f32 / 32.0 * TAU);
-            let side = if index % 2 == 0 { 1.0 } else { -1.0 };
-            layer.knobs.transform().transform_point3(Vec3::new(round.x, side, round.y) * extent)
-        })
-    });
-    rims.collect()
 }

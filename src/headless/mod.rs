@@ -14,9 +14,12 @@
 mod canvas;
 mod compare;
 mod comparison;
+mod emitter_rules;
 mod error;
 mod framing;
 mod gpu;
+mod halo_rules;
+mod outline;
 mod picture;
 mod player;
 mod playtime;

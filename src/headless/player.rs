@@ -1,5 +1,7 @@
+use std::sync::Arc;
+
 use super::{Gpu, HeadlessError, Playtime, Stage};
-use crate::{InstanceId, Scene, timeline::Time};
+use crate::{InstanceId, Scene, plan::Plan, timeline::Time};
 
 /// A stage running on the GPU.
 #[derive(Debug)]
@@ -9,6 +11,7 @@ pub struct Player {
     /// The stage's copies, in order.
     pub instances: Vec<InstanceId>,
     gpu: Gpu,
+    plan: Arc<Plan>,
 }
 
 impl Player {
@@ -28,7 +31,8 @@ impl Player {
             instances.push(instance);
         }
         gpu.submit(|encoder| scene.advance(encoder, Time::ZERO))?;
-        Ok(Self { scene, instances, gpu: gpu.clone() })
+        let plan = scene.instance(instances[0])?.playback.plan().clone();
+        Ok(Self { scene, instances, gpu: gpu.clone(), plan })
     }
 
     /// Runs the scene for this long, and reports the share done as it goes.
@@ -40,7 +44,7 @@ impl Player {
         playtime: Playtime,
         mut progress: impl FnMut(f64),
     ) -> Result<(), HeadlessError> {
-        for (frame, done) in playtime.frames(self.scene.particles()) {
+        for (frame, done) in playtime.frames(&self.plan, self.instances.len() as u64) {
             self.gpu.submit(|encoder| self.scene.advance(encoder, frame))?;
             progress(done);
         }

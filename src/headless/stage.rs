@@ -1,5 +1,11 @@
+use std::time::Duration;
+
 use super::{HeadlessError, framing::Framing};
-use crate::{Camera, Effect, Reference, Spawn, Viewport, timeline::nth_seed};
+use crate::{
+    Camera, Effect, LayerNeeds, Reference, Spawn, Viewport,
+    plan::{Plan, TICKS_PER_SECOND},
+    timeline::nth_seed,
+};
 
 /// The most copies of an effect on a stage, times its layers.
 pub const MAX_INSTANCES: u32 = 500_000;
@@ -25,7 +31,7 @@ impl Stage {
     }
 
     /// Copies on a grid that faces the camera, each with its own seed. With `particles`, they
-    /// share exactly that many.
+    /// share that many, as [`Effect::particles`] counts them.
     ///
     /// # Errors
     /// The effect is invalid, or there are no instances or too many.
@@ -39,12 +45,19 @@ impl Stage {
         if !(1..=most).contains(&instances) {
             return Err(HeadlessError::Instances(instances, most));
         }
+        // Only a halo's count is exact enough to share out to the last particle.
+        let exact = effect.layers.iter().all(|layer| layer.emitter().is_none());
         if let Some(total) = particles {
-            effect.scale_particles(total / instances);
+            effect.scale_particles(if exact { total } else { total + instances / 2 } / instances);
             effect.validate()?;
         }
-        let framing = Framing::new(&effect, instances);
-        Ok(Self { effect, instances, larger: particles.unwrap_or(0) % instances, framing })
+        let framing = Framing::new(&effect, instances)?;
+        Ok(Self {
+            effect,
+            instances,
+            larger: particles.filter(|_| exact).unwrap_or(0) % instances,
+            framing,
+        })
     }
 
     /// The effect, with the counts of one instance.
@@ -62,13 +75,51 @@ impl Stage {
         self.total(Effect::particles)
     }
 
+    /// How long until its emitters that flow without end are at full flow, up to a minute.
+    pub fn steady_after(&self) -> Duration {
+        let seconds = Plan::new(self.effect.clone()).map_or(0.0, |plan| {
+            let waits = plan.emitter_plans().filter_map(|own| {
+                let root = &plan.layers[own.lineage.root].emitter()?.emitter;
+                let repeats = root
+                    .bursts
+                    .iter()
+                    .any(|burst| burst.interval.is_some() && burst.times.is_none());
+                let endless =
+                    root.looping || root.duration.is_none() && (root.rate.max > 0.0 || repeats);
+                endless.then(|| {
+                    root.delay + own.lineage.horizon as f32 / TICKS_PER_SECOND as f32
+                        - own.lineage.prewarm
+                })
+            });
+            waits.fold(0.0, f32::max)
+        });
+        Duration::from_secs_f32(seconds.min(60.0))
+    }
+
     /// Bytes of simulation state that all copies take on the GPU.
     pub fn gpu_bytes(&self) -> u64 {
-        self.total(Effect::gpu_bytes)
+        self.needs().iter().map(|(_, bytes)| bytes).sum()
+    }
+
+    /// Each layer's capacity and bytes of state, over all copies.
+    pub fn needs(&self) -> Vec<(u64, u64)> {
+        let needs = |effect: &Effect| effect.needs().unwrap_or_default();
+        let (usual, larger) = (needs(&self.effect), self.own_effect(0).as_ref().map(needs));
+        let layers = usual.iter().zip(larger.as_ref().unwrap_or(&usual));
+        let total = |(usual, larger): (&LayerNeeds, &LayerNeeds)| {
+            let sum = |usual: u64, larger: u64| {
+                larger * u64::from(self.larger) + usual * u64::from(self.instances - self.larger)
+            };
+            (
+                sum(usual.capacity.into(), larger.capacity.into()),
+                sum(usual.gpu_bytes, larger.gpu_bytes),
+            )
+        };
+        layers.map(total).collect()
     }
 
     /// The sum of a measure over every copy's effect.
-    pub fn total(&self, measure: impl Fn(&Effect) -> u64) -> u64 {
+    fn total(&self, measure: impl Fn(&Effect) -> u64) -> u64 {
         let larger = self.own_effect(0).map_or(0, |effect| measure(&effect));
         larger * u64::from(self.larger)
             + measure(&self.effect) * u64::from(self.instances - self.larger)

@@ -1,12 +1,15 @@
 //! A look's tracks as one list of cubic pieces. Linear, smooth and stepped keys are all cubics, and
 //! so is any blend of two lists, which lets a live edit cross-fade exactly.
 
-use std::ops::{Add, Mul, Range, Sub};
+use std::{
+    ops::{Add, Mul, Range, Sub},
+    sync::Arc,
+};
 
 use glam::Vec3;
 
 use super::Piece;
-use crate::effect::{Interpolation, Look, Track};
+use crate::effect::{Color, Interpolation, Look, Track, validate::is_one};
 
 /// Keeps the inverse of a piece's length finite.
 const SHORTEST_PIECE: f32 = 1e-12;
@@ -26,16 +29,67 @@ pub struct Curves {
 pub struct Hue(pub Vec3);
 
 impl Hue {
+    /// Black has every hue, and counts as white.
+    pub fn of(color: Vec3) -> Self {
+        Self(if color.max_element() > 0.0 { color / color.max_element() } else { Vec3::ONE })
+    }
+
     pub fn matches(self, other: Self) -> bool {
         self.0.abs_diff_eq(other.0, 1e-5)
     }
 }
 
+/// Factors over life and over speed, each `None` where it is always 1.
+#[derive(Clone, Debug, Default)]
+pub struct Modulation {
+    pub over_life: Option<Arc<Curves>>,
+    pub over_speed: Option<Arc<Curves>>,
+}
+
+impl Modulation {
+    pub fn new(over_life: &Track<f32>, over_speed: &Track<f32>) -> Self {
+        Self { over_life: Curves::of_factor(over_life), over_speed: Curves::of_factor(over_speed) }
+    }
+}
+
 impl Curves {
-    pub fn new(look: &Look) -> Self {
-        let color = Keys::new(&look.color, |color| color.0);
-        let alpha = Keys::new(&look.alpha, |alpha| alpha);
-        let size = Keys::new(&look.size_over_life, |size| size);
+    pub fn over_life(look: &Look) -> Self {
+        Self::new(&look.color, &look.alpha, &look.size_over_life)
+    }
+
+    pub fn over_speed(look: &Look) -> Self {
+        Self::new(&look.color_over_speed, &look.alpha_over_speed, &look.size_over_speed)
+    }
+
+    /// A track of factors, in the place of size. `None` where it is always 1.
+    pub fn of_factor(track: &Track<f32>) -> Option<Arc<Self>> {
+        (!is_one(track)).then(|| Arc::new(Self::new(&Color::WHITE.into(), &1.0.into(), track)))
+    }
+
+    /// `earlier` itself, if that is equal.
+    pub fn shared(self, earlier: Option<&Arc<Self>>) -> Arc<Self> {
+        earlier.filter(|earlier| ***earlier == self).cloned().unwrap_or_else(|| Arc::new(self))
+    }
+
+    /// The mean of a track of factors over a span of positions, which must not be empty.
+    pub fn mean_factor_over(&self, span: Range<f32>) -> f32 {
+        let ends = self.pieces.iter().skip(1).map(|piece| piece.start).chain([1.0]);
+        let parts = self
+            .pieces
+            .iter()
+            .zip(ends)
+            .map(|(piece, end)| piece.start.max(span.start)..end.min(span.end));
+        let areas = parts.filter(|part| !part.is_empty()).map(|part| {
+            let [a, b, c, d] = self.over(&part).size;
+            (a + b / 2.0 + c / 3.0 + d / 4.0) * (part.end - part.start)
+        });
+        areas.sum::<f32>() / (span.end - span.start)
+    }
+
+    fn new(color: &Track<Color>, alpha: &Track<f32>, size: &Track<f32>) -> Self {
+        let color = Keys::new(color, |color| color.0);
+        let alpha = Keys::new(alpha, |alpha| alpha);
+        let size = Keys::new(size, |size| size);
         let positions = color.positions().chain(alpha.positions()).chain(size.positions());
         let pieces = pieces_between(positions, |span| {
             let (rgb, alpha) = (color.over(&span), alpha.over(&span));
@@ -47,7 +101,7 @@ impl Curves {
         });
 
         let lit = color.values().filter(|color| color.max_element() > 0.0);
-        let mut hues = lit.map(|color| Hue(color / color.max_element()));
+        let mut hues = lit.map(Hue::of);
         let first = hues.next().unwrap_or(Hue(Vec3::ONE));
         Self {
             pieces,

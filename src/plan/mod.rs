@@ -1,143 +1,183 @@
 //! An effect made ready to run. Both simulators read it.
 
+mod area;
 mod blocks;
+mod capacity;
+mod collider;
 mod curves;
-mod knobs;
+mod emitter;
+mod halo;
+mod motion;
 mod particle;
+mod placing;
+mod population;
+mod variant;
 
 use std::sync::Arc;
 
-pub use blocks::{HaloBlock, Piece, RawParticle};
-pub use curves::{Curves, Hue};
-use glam::{Affine3A, Vec2};
-pub use knobs::Knobs;
-pub use particle::Particle;
+pub use area::{AreaKind, AreaPlan};
+pub use blocks::{Account, EmitterBlock, HaloBlock, Piece, RawParticle, SourceBlock};
+pub use capacity::{LayerNeeds, MAX_PARENTS, Room};
+pub use collider::{ColliderPlan, SolidKind};
+pub use curves::{Curves, Hue, Modulation};
+pub use emitter::{EmitterKnobs, EmitterPlan, ForcePlan};
+pub use halo::{HaloKnobs, HaloPlan};
+pub use motion::MotionCode;
+pub use particle::{Bounds, Particle};
+pub use placing::{Ease, largest_scale};
+pub use variant::{Features, Outline, SourceVariant, Variant};
 
-use crate::effect::{
-    Blend, Distribution, Effect, EffectError, Layer, Problem, Shape, SizeUnit, Source,
-};
+use crate::effect::{Effect, EffectError, Problem, Source, validate::Within};
 
+/// Simulation steps in a second.
+pub const TICKS_PER_SECOND: u32 = 60;
+/// An emitter's particles count their age in these.
+pub const AGE_UNITS_PER_TICK: u32 = 256;
+pub const AGE_UNITS_PER_SECOND: u32 = AGE_UNITS_PER_TICK * TICKS_PER_SECOND;
+/// The most seconds of an emitter's ticks that one seek or prewarm replays.
+pub const MAX_REPLAY_SECONDS: u32 = 600;
 /// Slots are handed out in whole pages, so that a workgroup's loads stay aligned.
 pub const PAGE_SLOTS: u32 = 64;
-/// The state of one halo particle.
-pub const SLOT_BYTES: u64 = 4;
+/// Slots that one workgroup handles.
+pub const GROUP_SLOTS: u32 = 1024;
+
+/// Numbers that kernels read from a buffer, and that are uploaded once.
+pub type Bulk = Arc<[f32]>;
 
 /// A validated effect.
 #[derive(Debug)]
 pub struct Plan {
     pub effect: Effect,
     pub layers: Vec<LayerPlan>,
+    /// The layers that are emitters, each after its parent.
+    pub emitters: Vec<usize>,
+    /// Each layer's place in that list, or among the halos.
+    pub ranks: Vec<usize>,
+    /// Ticks after which no emitter's particle that lives now, nor any descendant, is left.
+    pub horizon: u64,
+    /// The most ticks of a root's births that any layer's room depends on.
+    pub longest_window: u64,
+    /// Whether the emitters' state depends on nothing from before the horizon. A sub-emitter's birth
+    /// numbers, and the births that a full layer drops, depend on all that went before.
+    pub forgets: bool,
 }
 
 #[derive(Clone, Debug)]
-pub struct LayerPlan {
-    pub variant: Variant,
-    pub count: u32,
-    pub tiers: u32,
-    pub knobs: Knobs,
-    pub curves: Arc<Curves>,
-}
-
-/// What a layer's pipelines are specialised for, and so what no live edit can change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Variant {
-    pub distribution: Distribution,
-    pub shape: Shape,
-    pub size_unit: SizeUnit,
-    pub blend: Blend,
+pub enum LayerPlan {
+    Halo(HaloPlan),
+    Emitter(Arc<EmitterPlan>),
 }
 
 impl Plan {
     pub fn new(effect: Effect) -> Result<Self, EffectError> {
-        effect.validate()?;
-        Ok(Self { layers: effect.layers.iter().map(LayerPlan::new).collect(), effect })
+        Self::after(None, effect)
     }
 
     /// The plan after a live edit.
     pub fn edited(&self, edit: impl FnOnce(&mut Effect)) -> Result<Self, EffectError> {
         let mut effect = self.effect.clone();
         edit(&mut effect);
-        let mut next = Self::new(effect)?;
-        if let Some(key) = self.structural_change(&next) {
-            return Err(EffectError::new(key, Problem::Structural));
+        match variant::structural_change(&self.effect, &effect) {
+            Some(key) => Err(EffectError::new(key, Problem::Structural)),
+            None => Self::after(Some(self), effect),
         }
-        // Instances that share tracks share their upload, and tracks left alone do not ease.
-        for (new, old) in next.layers.iter_mut().zip(&self.layers) {
-            if new.curves == old.curves {
-                new.curves = old.curves.clone();
-            }
-        }
-        Ok(next)
     }
 
-    fn structural_change(&self, next: &Self) -> Option<String> {
-        let first_changed = |changes: &[(&'static str, bool)]| {
-            changes.iter().find(|(_, changed)| *changed).map(|(key, _)| *key)
+    /// With an `earlier` plan, it keeps that one's kernels and whatever else has not changed.
+    fn after(earlier: Option<&Self>, effect: Effect) -> Result<Self, EffectError> {
+        effect.check_parameters()?;
+        let lineages = capacity::lineages(&effect)?;
+        let mut emitters: Vec<usize> =
+            (0..lineages.len()).filter(|&i| lineages[i].is_some()).collect();
+        emitters.sort_by_key(|&index| lineages[index].as_ref().map(|lineage| lineage.generation));
+
+        let layers =
+            effect.layers.iter().zip(lineages).enumerate().map(|(index, (layer, lineage))| {
+                let earlier = earlier.map(|plan| &plan.layers[index]);
+                // Instances that share tracks share their upload, and tracks left alone do not ease.
+                let curves = Curves::over_life(&layer.look).shared(earlier.map(LayerPlan::curves));
+                match (&layer.source, lineage) {
+                    (Source::Halo(halo), _) => {
+                        Ok(LayerPlan::Halo(HaloPlan::new(layer, halo, curves)))
+                    }
+                    (Source::Emitter(_), lineage) => {
+                        let lineage = lineage.expect("every emitter has a lineage");
+                        let earlier = earlier.and_then(LayerPlan::emitter).map(Arc::as_ref);
+                        EmitterPlan::new(&effect, index, lineage, curves, earlier)
+                            .map(|plan| LayerPlan::Emitter(Arc::new(plan)))
+                            .within(format_args!("layer[{index}]"))
+                    }
+                }
+            });
+        let layers: Vec<_> = layers.collect::<Result<_, _>>()?;
+        let mut ranks = vec![0; layers.len()];
+        let halos = (0..layers.len()).filter(|&layer| layers[layer].emitter().is_none());
+        for (rank, layer) in halos.enumerate().chain(emitters.iter().copied().enumerate()) {
+            ranks[layer] = rank;
+        }
+        let plans = || layers.iter().filter_map(LayerPlan::emitter);
+        Ok(Self {
+            horizon: plans().map(|plan| plan.lineage.horizon).max().unwrap_or(0),
+            longest_window: plans().map(|plan| plan.lineage.window()).max().unwrap_or(0),
+            forgets: plans().all(|plan| plan.lineage.parent.is_none() && !plan.may_fill()),
+            effect,
+            layers,
+            emitters,
+            ranks,
+        })
+    }
+
+    pub fn emitter_plans(&self) -> impl Iterator<Item = &Arc<EmitterPlan>> + Clone {
+        self.layers.iter().filter_map(LayerPlan::emitter)
+    }
+
+    /// Whether a rounding error in one tick can grow without bound in later ones.
+    #[cfg(feature = "headless")]
+    pub fn amplifies_rounding(&self) -> bool {
+        use crate::effect::Trigger::{Birth, Death};
+        let has_trail = |plan: &EmitterPlan| {
+            plan.children.iter().any(|(_, from)| !matches!(from.on, Birth | Death))
         };
-        let top = first_changed(&[
-            ("seed", self.effect.seed != next.effect.seed),
-            ("order", self.effect.order != next.effect.order),
-            ("layer", self.layers.len() != next.layers.len()),
-        ]);
-        top.map(String::from).or_else(|| {
-            self.layers.iter().zip(&next.layers).enumerate().find_map(|(index, (old, new))| {
-                let (old, new) = (old.variant, new.variant);
-                let key = first_changed(&[
-                    ("halo.distribution", old.distribution != new.distribution),
-                    ("look.shape", old.shape != new.shape),
-                    ("look.size_unit", old.size_unit != new.size_unit),
-                    ("look.blend", old.blend != new.blend),
-                ])?;
-                Some(format!("layer[{index}].{key}"))
-            })
+        self.emitter_plans().any(|plan| !plan.is_ballistic() || has_trail(plan))
+    }
+
+    /// Refuses an effect that the CPU cannot run.
+    pub fn check_twins(&self) -> Result<(), EffectError> {
+        let lacks_twin = |plan: &&Arc<EmitterPlan>| {
+            plan.emitter.motion.as_ref().is_some_and(|motion| motion.twin.is_none())
+        };
+        self.emitter_plans().find(lacks_twin).map_or(Ok(()), |plan| {
+            Err(EffectError::new(format!("layer[{}].emitter.motion", plan.layer), Problem::NoTwin))
         })
     }
 }
 
 impl LayerPlan {
-    pub fn new(layer: &Layer) -> Self {
-        let Source::Halo(halo) = &layer.source;
-        let look = &layer.look;
-        Self {
-            variant: Variant {
-                distribution: halo.distribution,
-                shape: look.shape,
-                size_unit: look.size_unit,
-                blend: look.blend,
-            },
-            count: halo.count,
-            tiers: halo.tiers,
-            knobs: Knobs::new(layer, halo),
-            curves: Arc::new(Curves::new(look)),
+    pub fn variant(&self) -> Variant {
+        match self {
+            Self::Halo(halo) => halo.variant,
+            Self::Emitter(emitter) => emitter.variant,
         }
     }
-}
 
-impl Variant {
-    /// Factors on a particle's size that give its width in world units (x) and in pixels (y).
-    pub fn size_scale(self, transform: Affine3A) -> Vec2 {
-        match self.size_unit {
-            SizeUnit::World => Vec2::new(largest_scale(transform), 0.0),
-            SizeUnit::Pixels => Vec2::Y,
+    pub fn emitter(&self) -> Option<&Arc<EmitterPlan>> {
+        if let Self::Emitter(emitter) = self { Some(emitter) } else { None }
+    }
+
+    fn curves(&self) -> &Arc<Curves> {
+        match self {
+            Self::Halo(halo) => &halo.curves,
+            Self::Emitter(emitter) => &emitter.curves,
         }
     }
-}
-
-pub fn largest_scale(transform: Affine3A) -> f32 {
-    let axes = transform.matrix3;
-    axes.x_axis.length().max(axes.y_axis.length()).max(axes.z_axis.length())
 }
 
 impl Effect {
-    /// Bytes of simulation state that one instance takes on the GPU.
-    pub fn gpu_bytes(&self) -> u64 {
-        self.layers.iter().map(Layer::gpu_bytes).sum()
-    }
-}
-
-impl Layer {
-    /// Bytes of simulation state that one instance of the layer takes on the GPU.
-    pub fn gpu_bytes(&self) -> u64 {
-        u64::from(self.capacity()).next_multiple_of(PAGE_SLOTS.into()) * SLOT_BYTES
+    /// Checks every parameter, as loading does. Needs no adapter.
+    ///
+    /// # Errors
+    /// The first parameter that is not allowed.
+    pub fn validate(&self) -> Result<(), EffectError> {
+        Plan::new(self.clone()).map(drop)
     }
 }

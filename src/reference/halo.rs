@@ -9,8 +9,7 @@ use super::{
 };
 use crate::{
     effect::Distribution,
-    plan::{HaloBlock, RawParticle},
-    timeline::Pose,
+    plan::{Curves, HaloBlock, RawParticle},
 };
 
 const ORBIT: u32 = 0;
@@ -80,8 +79,13 @@ fn fade(halo: &HaloBlock, id: u32) -> f32 {
     ((halo.fade_length - past) * halo.fade_rate).clamp(0.0, 1.0)
 }
 
-pub fn particle(pose: &Pose, state: u32, id: u32) -> RawParticle {
-    let (halo, distribution) = (&pose.block, pose.variant.distribution);
+pub fn particle(
+    halo: &HaloBlock,
+    distribution: Distribution,
+    track: &Curves,
+    state: u32,
+    id: u32,
+) -> RawParticle {
     let orbit = orbit_of(halo, distribution, id);
     let body = random(halo.stream, id, BODY);
     let moved = excursion(halo, &orbit, halo.wander_phase);
@@ -95,8 +99,7 @@ pub fn particle(pose: &Pose, state: u32, id: u32) -> RawParticle {
     let onward = Vec3::new(-direction.y, 0.0, -direction.x);
     let height = halo.thickness * (across(distribution, body.xy()) - 0.5);
     let drift = excursion(halo, &orbit, halo.wander_phase.wrapping_add(halo.wander_step)) - moved;
-    let look =
-        appearance(&pose.curves.pieces, turn_fraction(angle.wrapping_sub(halo.gradient_phase)));
+    let look = appearance(track, turn_fraction(angle.wrapping_sub(halo.gradient_phase)));
     let clock =
         turn_fraction(orbit.birth_phase.wrapping_add(halo.wander_phase)) * halo.wander_period;
     RawParticle {
@@ -105,6 +108,8 @@ pub fn particle(pose: &Pose, state: u32, id: u32) -> RawParticle {
         velocity: 60.0 * (radius * step * RADIANS_PER_UNIT * onward + drift * outward),
         color: look.color.with_w(look.color.w.min(1.0) * fade(halo, id)),
         polar: Vec3::new(radius, 360.0 * turn_fraction(angle), clock),
+        id,
+        alive: 1,
         ..RawParticle::default()
     }
 }

@@ -1,20 +1,42 @@
-//! The CPU twin of the simulation. Each file mirrors the file of the same name in `wgsl/sim/`.
+//! The CPU twin of the simulation. Each file but `layer.rs` and `threads.rs` mirrors the file of
+//! the same name in `wgsl/sim/`.
 
+mod allot;
+mod area;
+mod birth;
+mod coast;
+mod collider;
+mod contact;
+mod emitter;
+mod event;
+mod fly;
+mod force;
 mod halo;
 mod inspect;
+mod layer;
+mod mote;
+mod noise;
 mod random;
+mod sweep;
+mod threads;
 mod tick;
 mod track;
 mod turn;
+mod vector;
 
 use std::sync::Arc;
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
+pub(crate) use layer::{EmitterState, HaloState, LayerState, ReferenceLayer};
+#[cfg(feature = "headless")]
+pub(crate) use mote::Mote;
 
 use crate::{
     effect::{Effect, EffectError},
     plan::{Particle, Plan},
-    timeline::{MAX_SEEK_SECONDS, Playback, Pose, Spawn, Time, TimeOutOfRange},
+    timeline::{
+        Control, MAX_SEEK_SECONDS, Playback, Plays, SeekError, Spawn, Time, World, check_offset,
+    },
 };
 
 /// One instance of an effect, simulated on the CPU. It needs no adapter.
@@ -29,35 +51,50 @@ use crate::{
 /// assert!(halo.particles().all(|particle| particle.radius > 0.0 && particle.age == 2.0));
 /// # Ok::<(), halofx::EffectError>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Reference {
+    /// As [`Scene::world`](crate::Scene::world).
+    pub world: World,
     playback: Playback,
-    transform: Affine3A,
-    layers: Vec<LayerState>,
-}
-
-#[derive(Clone, Debug, Default)]
-struct LayerState {
-    turned: Vec<u32>,
-    /// Turn units that the fastest tier has travelled at radius 1.
-    travel: f64,
+    halos: Vec<HaloState>,
+    pub(crate) emitters: Vec<EmitterState>,
 }
 
 impl Reference {
-    /// Starts an instance at time 0. Without a seed in `spawn`, it takes the effect's.
+    /// Starts an instance at time 0, as [`Scene::spawn`](crate::Scene::spawn) does. Emitters
+    /// begin in the first update, which may be of 0 s. Without a seed in `spawn`, it takes the effect's.
     ///
     /// # Errors
-    /// The effect has a parameter that is not allowed.
+    /// The effect or `spawn` has a parameter that is not allowed, or a motion has no twin.
     pub fn new(effect: &Effect, spawn: Spawn) -> Result<Self, EffectError> {
+        Self::start(effect, spawn, Plays::AsWritten, None)
+    }
+
+    /// As [`Self::new`], for an instance started by [`Scene::fire`](crate::Scene::fire).
+    ///
+    /// # Errors
+    /// As [`Self::new`].
+    pub fn fire(effect: &Effect, spawn: Spawn, count: Option<u32>) -> Result<Self, EffectError> {
+        Self::start(effect, spawn, Plays::Once, count)
+    }
+
+    fn start(
+        effect: &Effect,
+        spawn: Spawn,
+        plays: Plays,
+        count: Option<u32>,
+    ) -> Result<Self, EffectError> {
+        let plan = Arc::new(Plan::new(effect.clone())?);
+        plan.check_twins()?;
+        let playback =
+            Playback::new(plan, spawn.seed.unwrap_or(effect.seed), &spawn, plays, count)?;
         let mut reference = Self {
-            playback: Playback::new(
-                Arc::new(Plan::new(effect.clone())?),
-                spawn.seed.unwrap_or(effect.seed),
-            ),
-            transform: spawn.transform,
-            layers: vec![LayerState::default(); effect.layers.len()],
+            world: World::default(),
+            halos: vec![HaloState::default(); playback.halos.len()],
+            emitters: vec![EmitterState::default(); playback.emitters.layers.len()],
+            playback,
         };
-        reference.catch_up();
+        reference.step_halos();
         Ok(reference)
     }
 
@@ -67,16 +104,36 @@ impl Reference {
     }
 
     pub(crate) fn advance(&mut self, elapsed: Time) {
-        self.playback.advance(elapsed);
-        self.catch_up();
+        self.world.begin_frame();
+        self.playback.advance(elapsed, &self.world);
+        self.step_halos();
+        while self.playback.next_emitter_step(&self.world, |_| true) {
+            let ranks = &self.playback.plan().ranks;
+            for (rank, timeline) in
+                self.playback.emitters.layers.iter().enumerate().filter(|(_, own)| own.stepping)
+            {
+                let broods = self.emitters[rank].step(timeline);
+                for ((child, _), events) in timeline.plan.children.iter().zip(broods) {
+                    self.emitters[ranks[*child]].events = events;
+                }
+            }
+        }
+    }
+
+    fn step_halos(&mut self) {
+        for (timeline, state) in self.playback.halos.iter_mut().zip(&mut self.halos) {
+            while let Some(step) = timeline.next_step() {
+                state.step(&step, timeline.plan.distribution);
+            }
+        }
     }
 
     /// As [`Scene::seek`](crate::Scene::seek): it lands in the next update, which may be of 0 s.
     ///
     /// # Errors
-    /// The time is out of range.
-    pub fn seek(&mut self, seconds: f64) -> Result<(), TimeOutOfRange> {
-        Time::of_seek(seconds).map(|time| self.playback.seek(time))
+    /// The time is out of range, or too far to replay.
+    pub fn seek(&mut self, seconds: f64) -> Result<(), SeekError> {
+        self.playback.seek(seconds)
     }
 
     /// As [`Scene::edit`](crate::Scene::edit).
@@ -85,13 +142,36 @@ impl Reference {
     /// The edit is invalid or structural. Nothing has changed.
     pub fn edit(&mut self, edit: impl FnOnce(&mut Effect)) -> Result<(), EffectError> {
         let plan = self.playback.plan().edited(edit)?;
+        plan.check_twins()?;
         self.playback.edit(Arc::new(plan));
         Ok(())
     }
 
+    /// As [`Scene::control`](crate::Scene::control).
+    ///
+    /// # Errors
+    /// The order has a value that is not allowed.
+    pub fn control(&mut self, control: Control) -> Result<(), EffectError> {
+        self.playback.control(control)
+    }
+
     /// As [`Scene::set_transform`](crate::Scene::set_transform).
-    pub fn set_transform(&mut self, transform: Affine3A) {
-        self.transform = transform;
+    ///
+    /// # Errors
+    /// The transform is not finite.
+    pub fn set_transform(&mut self, transform: Affine3A) -> Result<(), EffectError> {
+        self.playback.set_transform(transform)
+    }
+
+    /// As [`Scene::shift_origin`](crate::Scene::shift_origin).
+    ///
+    /// # Errors
+    /// The origin is not finite.
+    pub fn shift_origin(&mut self, new_origin: Vec3) -> Result<(), EffectError> {
+        check_offset(new_origin)?;
+        self.world.shift(-new_origin);
+        self.playback.shift(-new_origin);
+        Ok(())
     }
 
     /// The effect, with every edit so far.
@@ -104,6 +184,11 @@ impl Reference {
         self.playback.time().seconds()
     }
 
+    /// Births that the emitters had no room for.
+    pub fn dropped(&self) -> u64 {
+        self.emitters.iter().map(|state| u64::from(state.dropped)).sum()
+    }
+
     /// Every live particle, by layer and then id.
     pub fn particles(&self) -> impl Iterator<Item = Particle> {
         self.layers().flat_map(ReferenceLayer::particles)
@@ -114,51 +199,34 @@ impl Reference {
         self.layers().nth(layer).into_iter().flat_map(ReferenceLayer::particles)
     }
 
+    #[cfg(feature = "headless")]
+    pub(crate) fn playback(&self) -> &Playback {
+        &self.playback
+    }
+
     pub(crate) fn layers(&self) -> impl Iterator<Item = ReferenceLayer<'_>> {
-        let time = self.playback.time();
-        self.playback.layers.iter().zip(&self.layers).enumerate().map(
-            move |(index, (timeline, state))| {
-                let pose = timeline.pose(self.transform, time.ahead());
-                ReferenceLayer { index, pose, time, turned: &state.turned, travel: state.travel }
-            },
-        )
-    }
-
-    fn catch_up(&mut self) {
-        for (timeline, state) in self.playback.layers.iter_mut().zip(&mut self.layers) {
-            while let Some(step) = timeline.next_step() {
-                let block = &step.block;
-                let earlier = if block.born > 0 { state.travel } else { 0.0 };
-                state.travel = earlier
-                    + f64::from(block.speed.abs())
-                        * f64::from(block.tiers)
-                        * f64::from(block.ticks);
-                state.turned.resize(step.count as usize, 0);
-                tick::tick(&step, timeline.variant().distribution, &mut state.turned);
+        let plan = self.playback.plan();
+        plan.layers.iter().zip(&plan.ranks).enumerate().map(move |(index, (layer, &rank))| {
+            ReferenceLayer {
+                index,
+                pose: self.playback.pose(index),
+                time: self.playback.time(),
+                ticks_apart: layer.emitter().map_or(0, |own| {
+                    let since_shared = self.emitters[rank]
+                        .shared_at
+                        .map(|tick| tick.abs_diff(self.playback.emitters.tick()));
+                    let since_start = self.playback.time().ticks()
+                        + Time::nearest_tick(own.lineage.prewarm.into()).ticks();
+                    since_shared.unwrap_or(since_start).min(own.lineage.horizon)
+                }),
+                state: match layer.emitter() {
+                    Some(_) => LayerState::Emitter(&self.emitters[rank]),
+                    None => LayerState::Halo(
+                        &self.halos[rank],
+                        self.playback.halos[rank].plan.distribution,
+                    ),
+                },
             }
-        }
-    }
-}
-
-/// One layer of a [`Reference`] at one moment.
-pub(crate) struct ReferenceLayer<'a> {
-    pub index: usize,
-    turned: &'a [u32],
-    pub pose: Pose,
-    pub time: Time,
-    #[cfg_attr(not(feature = "headless"), expect(dead_code, reason = "only comparisons read it"))]
-    pub travel: f64,
-}
-
-impl ReferenceLayer<'_> {
-    fn particles(self) -> impl Iterator<Item = Particle> {
-        (0..self.pose.count).map(move |id| self.particle(id, 0))
-    }
-
-    /// The particle as it would be `nudge` turn units farther round.
-    pub fn particle(&self, id: u32, nudge: i32) -> Particle {
-        let raw =
-            inspect::inspect(&self.pose, self.turned[id as usize].wrapping_add_signed(nudge), id);
-        Particle::new(self.index, id, self.time.seconds(), &raw)
+        })
     }
 }

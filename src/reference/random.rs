@@ -2,7 +2,7 @@
 
 use glam::{UVec2, UVec3, UVec4};
 
-fn pcg4d(input: UVec4) -> UVec4 {
+pub fn pcg4d(input: UVec4) -> UVec4 {
     let stirred =
         stir(input.wrapping_mul(UVec4::splat(1_664_525)).wrapping_add(UVec4::splat(1_013_904_223)));
     stir(stirred ^ (stirred >> 16))
@@ -23,10 +23,18 @@ pub fn uniform_from(bits: u32) -> f32 {
     ((bits >> 11) as f32 + 0.5) / (1 << 21) as f32
 }
 
+pub fn spare_bits(bits: UVec2) -> u32 {
+    (bits.x << 21) | ((bits.y << 21) >> 11)
+}
+
+pub fn whole_below(end: u32, bits: u32) -> u32 {
+    ((u64::from(end) * u64::from(bits)) >> 32) as u32
+}
+
 pub fn peaked_from(bits: UVec2) -> f32 {
     let low = 0.5 * uniform_from(bits.x);
     let high = 0.5 + 0.5 * uniform_from(bits.y);
-    low + (high - low) * uniform_from((bits.x << 21) | ((bits.y << 21) >> 11))
+    low + (high - low) * uniform_from(spare_bits(bits))
 }
 
 pub fn normal_from(bits: u32) -> f32 {

@@ -11,6 +11,10 @@ pub fn turn_fraction(phase: u32) -> f32 {
     (phase >> 8) as f32 / (1 << 24) as f32
 }
 
+pub fn phase_of(turns: f32) -> u32 {
+    (((turns - turns.round_ties_even()) * (1u32 << 31) as f32) as i32 as u32) << 1
+}
+
 pub fn half_turns(phase: u32) -> f32 {
     phase as i32 as f32 / (1u32 << 31) as f32
 }

@@ -1,4 +1,4 @@
-use glam::{Mat4, UVec2, Vec3, camera::rh};
+use glam::{DMat4, DVec3, Mat4, UVec2, Vec3, camera::rh};
 
 use super::DepthDirection;
 
@@ -28,6 +28,14 @@ impl Camera {
     pub fn with_reversed_depth(self) -> Self {
         let swap = Mat4::from_translation(Vec3::Z) * Mat4::from_scale(Vec3::new(1.0, 1.0, -1.0));
         Self { projection: swap * self.projection, ..self }
+    }
+
+    /// To homogeneous pixels, in double precision, so that a scene far from the origin keeps its detail.
+    pub(crate) fn pixel_from_world(&self) -> DMat4 {
+        let half = self.viewport.size.as_dvec2() / 2.0;
+        let pixel_from_clip = DMat4::from_translation(half.extend(0.0))
+            * DMat4::from_scale(DVec3::new(half.x, -half.y, 1.0));
+        pixel_from_clip * (self.projection.as_dmat4() * self.view.as_dmat4())
     }
 
     /// Known for a perspective projection, whose depth is a constant plus this term over distance.

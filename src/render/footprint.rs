@@ -1,16 +1,15 @@
 //! What a layer's bounds say about it on screen, so that the CPU can plan with no readback.
 
-use std::ops::Range;
+use std::{f32::consts::FRAC_1_SQRT_2, ops::Range};
 
-use glam::{BVec3, DMat4, DVec3, IVec2, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{DMat4, IVec2, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::Camera;
-use crate::{effect::Shape, timeline::Pose};
+use crate::{plan::Outline, timeline::Pose};
 
 /// A camera, ready to place layers.
 #[derive(Clone, Copy, Debug)]
 pub struct Projector {
-    /// In double precision, so that a scene far from the origin keeps its detail.
     pixel_from_world: DMat4,
     view: Mat4,
     /// The width of one world unit where clip w is 1.
@@ -50,20 +49,17 @@ impl Projector {
     /// `distances` are along the camera's axis. `None` for a camera that can show nothing.
     pub fn new(camera: &Camera, distances: &Range<f32>) -> Option<Self> {
         let size = camera.viewport.size.as_vec2();
-        let half = size.as_dvec2() / 2.0;
-        let pixel_from_clip = DMat4::from_translation(half.extend(0.0))
-            * DMat4::from_scale(DVec3::new(half.x, -half.y, 1.0));
-        let clip_from_world = camera.projection.as_dmat4() * camera.view.as_dmat4();
         let view_scale = camera.view.row(1).xyz().length();
         let projector = Self {
-            pixel_from_world: pixel_from_clip * clip_from_world,
+            pixel_from_world: camera.pixel_from_world(),
             view: camera.view,
             pixels_per_unit: camera.projection.row(1).xy().length() * view_scale * size.y / 2.0,
             size,
             depth_range: depth_range(camera.projection, distances),
         };
         let usable = (1.0..=65536.0).contains(&size.min_element()) && size.max_element() <= 65536.0;
-        (usable && clip_from_world.is_finite() && !distances.is_empty()).then_some(projector)
+        (usable && projector.pixel_from_world.is_finite() && !distances.is_empty())
+            .then_some(projector)
     }
 
     /// How far in front of the camera a point is.
@@ -74,20 +70,24 @@ impl Projector {
     /// `None` if no particle of the layer can be seen.
     pub fn footprint(&self, pose: &Pose) -> Option<Footprint> {
         let transform = (self.pixel_from_world * Mat4::from(pose.transform).as_dmat4()).as_mat4();
-        let (size_scale, sizes) = match pose.variant.shape {
-            Shape::Point => (Vec2::Y, 1.0..1.0),
-            _ => (
-                pose.variant.size_scale(pose.transform) * Vec2::new(self.pixels_per_unit, 1.0),
-                pose.sizes(),
-            ),
+        let (size_scale, sizes) = match pose.variant.outline {
+            Outline::Point => (Vec2::Y, 1.0..1.0),
+            _ => (pose.size_scale * Vec2::new(self.pixels_per_unit, 1.0), pose.sizes.clone()),
         };
-        let corners: [Vec4; 8] = std::array::from_fn(|index| {
-            let positive = BVec3::new(index & 1 > 0, index & 2 > 0, index & 4 > 0);
-            transform * Vec3::select(positive, pose.extent, -pose.extent).extend(1.0)
-        });
+        let width = |size: f32, w: f32| size * (size_scale.x / w.max(1e-20) + size_scale.y);
+        if !transform.is_finite() || !size_scale.is_finite() {
+            return None;
+        }
+        let Some(bounds) = pose.bounds else {
+            let rect = Rect { start: IVec2::ZERO, end: self.size.as_ivec2() };
+            let widths = width(sizes.start, f32::MAX)..width(sizes.end, 0.0);
+            return Some(Footprint { transform, size_scale, rect, widths, share_in_view: 0.0 });
+        };
+        let corners = bounds.corners().map(|corner| transform * corner.extend(1.0));
+        let reach = sizes.end
+            * if pose.variant.outline == Outline::TurnedSquare { FRAC_1_SQRT_2 } else { 0.5 };
         // Homogeneous, like the corners. The extra pixel covers rounding.
-        let margin =
-            |corner: Vec4| 0.5 * sizes.end * (size_scale.x + size_scale.y * corner.w) + corner.w;
+        let margin = |corner: Vec4| reach * (size_scale.x + size_scale.y * corner.w) + corner.w;
         let beyond_planes = corners.iter().fold(0b11_1111, |beyond, &corner| {
             let low =
                 (corner.xy() + margin(corner)).extend(corner.z - self.depth_range.x * corner.w);
@@ -95,16 +95,12 @@ impl Projector {
                 .extend(self.depth_range.y * corner.w - corner.z);
             beyond & (low.cmplt(Vec3::ZERO).bitmask() | high.cmplt(Vec3::ZERO).bitmask() << 3)
         });
-        if beyond_planes != 0
-            || !corners.iter().all(|corner| corner.is_finite())
-            || !size_scale.is_finite()
-        {
+        if beyond_planes != 0 || !corners.iter().all(|corner| corner.is_finite()) {
             return None;
         }
 
         let nearest = corners.iter().map(|corner| corner.w).fold(f32::MAX, f32::min);
         let farthest = corners.iter().map(|corner| corner.w).fold(f32::MIN_POSITIVE, f32::max);
-        let width = |size: f32, w: f32| size * (size_scale.x / w.max(1e-20) + size_scale.y);
         let (mut start, mut end, mut share_in_view) = (Vec2::ZERO, self.size, 0.0);
         if nearest > 0.0 {
             let low =

@@ -23,5 +23,5 @@ pub struct Frame {
 /// The size of `PackedSprite` in `render/sprite.wgsl`.
 pub const SPRITE_BYTES: u64 = 24;
 /// The size of `Marks` in `render/project.wgsl`.
-pub const MARKS_BYTES: u64 = 4 + crate::sim::GROUP_SLOTS as u64 / 8;
+pub const MARKS_BYTES: u64 = 4 + crate::plan::GROUP_SLOTS as u64 / 8;
 pub const DRAW_BYTES: u64 = size_of::<wgpu::util::DrawIndirectArgs>() as u64;

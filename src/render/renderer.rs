@@ -16,7 +16,7 @@ use crate::{
         Kernel, Layout, Pipeline, Pipelines, Planes, Uploader,
     },
     plan::Variant,
-    sim::{WorkList, chunk_slots},
+    sim::{Ledger, WorkList, chunk_slots},
 };
 
 /// Everything that a view of `target` can need to draw layers of `variant`.
@@ -27,11 +27,11 @@ pub fn pipelines_for(variant: Variant, target: Target) -> impl Iterator<Item = P
     splats
         .map(move |channels| sift_kernel(variant, channels, target.depth_read()))
         .chain([
-            Kernel::Gather(variant.distribution, variant.shape),
+            Kernel::Gather(variant.source, variant.outline),
             sift_kernel(variant, Channels::None, DepthRead::None),
         ])
         .map(Pipeline::Kernel)
-        .chain([Pipeline::Draw(Draw::Quads(variant.shape, variant.blend), target.attachments())])
+        .chain([Pipeline::Draw(Draw::Quads(variant.outline, variant.blend), target.attachments())])
 }
 
 /// What a view of `target` can need whatever it draws.
@@ -42,10 +42,10 @@ pub fn resolve_pipelines(target: Target, tuning: Tuning) -> [Pipeline; 2] {
 }
 
 fn sift_kernel(variant: Variant, channels: Channels, read: DepthRead) -> Kernel {
-    Kernel::Sift(variant.distribution, variant.shape, channels, read)
+    Kernel::Sift(variant.source, variant.outline, channels, read)
 }
 
-/// What a view's last `prepare` recorded.
+/// What a view's last `prepare` recorded. An emitter counts with all its slots, full or not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ViewStats {
@@ -143,7 +143,7 @@ impl Renderer {
 
     pub fn prepare(
         &mut self,
-        pipelines: &Pipelines,
+        (pipelines, ledger): (&Pipelines, &Ledger),
         encoder: &mut wgpu::CommandEncoder,
         (projector, viewport): (&Projector, Viewport),
         drawing: Drawing,
@@ -174,7 +174,7 @@ impl Renderer {
         if let Some(splatting) = splatting {
             self.splats.clear(device, encoder, &splatting)?;
         }
-        self.record_kernels(pipelines, encoder, splatting, backdrop)?;
+        self.record_kernels((pipelines, ledger), encoder, splatting, backdrop)?;
         self.list_calls(pipelines, encoder, splatting).inspect_err(|_| self.clear())
     }
 
@@ -237,7 +237,7 @@ impl Renderer {
 
     fn record_kernels(
         &mut self,
-        pipelines: &Pipelines,
+        (pipelines, ledger): (&Pipelines, &Ledger),
         encoder: &mut wgpu::CommandEncoder,
         splatting: Option<Splatting>,
         backdrop: Option<Backdrop>,
@@ -251,9 +251,9 @@ impl Renderer {
         for (index, job) in self.schedule.jobs.iter().enumerate() {
             pass.set_bind_group(2, frame, &[self.frames.offset(index)]);
             let mut run = |kernel, output: &wgpu::BindGroup| {
-                pass.set_pipeline(&pipelines.kernel(kernel)?);
+                pass.set_pipeline(&pipelines.kernel(&kernel)?);
                 pass.set_bind_group(3, output, &[]);
-                self.work.dispatch(layouts, &mut pass, index);
+                self.work.dispatch(layouts, ledger, &mut pass, index);
                 self.stats.dispatches += 1;
                 Ok::<(), DeviceError>(())
             };
@@ -269,7 +269,7 @@ impl Renderer {
                 let Sprites { buffer, for_kernel, .. } = &mut self.sprites[job.sprite_buffer];
                 let output = [Binding::Buffer(buffer), Binding::Buffer(&self.arguments)];
                 let output = for_kernel.get(layouts, Layout::Gathered, &output);
-                run(Kernel::Gather(job.variant.distribution, job.variant.shape), output)?;
+                run(Kernel::Gather(job.variant.source, job.variant.outline), output)?;
             }
         }
         Ok(())
@@ -293,7 +293,7 @@ impl Renderer {
                 let Sprites { buffer, for_draw, .. } = &mut self.sprites[job.sprite_buffer];
                 self.calls.push(DrawCall {
                     pipeline: pipelines.draw(
-                        Draw::Quads(job.variant.shape, job.variant.blend),
+                        Draw::Quads(job.variant.outline, job.variant.blend),
                         self.target.attachments(),
                     )?,
                     input: for_draw

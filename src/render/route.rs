@@ -72,7 +72,7 @@ impl Splatting {
             rect: small.clone().map(|item| item.footprint.rect).reduce(Rect::union)?,
             palette: small
                 .clone()
-                .fold(Palette::default(), |palette, item| palette.with(item.pose.curves.hue)),
+                .fold(Palette::default(), |palette, item| palette.with(item.pose.hue)),
         };
         let particles: u64 = small.map(|item| u64::from(item.run.count)).sum();
         let wanted = match drawing {

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     effect::Blend,
-    plan::Variant,
+    plan::{SourceVariant, Variant},
     sim::{Placement, WorkList},
 };
 
@@ -30,7 +30,9 @@ pub struct Job {
 
 impl Job {
     pub fn sifts(&self) -> bool {
-        self.route != Route::Quads
+        // An emitter has empty slots, which only `sift` leaves out.
+        matches!(self.variant.source, SourceVariant::Emitter(_))
+            || self.route != Route::Quads
             || self.particles_in_view < SIFT_BELOW_SHARE * self.particles as f32
     }
 
@@ -92,12 +94,11 @@ impl Schedule {
             if self.jobs.last().is_some_and(|job| job.route != route) {
                 work.end_batch();
             }
-            let plane =
-                splatting.map_or(0, |splatting| splatting.palette.plane_of(item.pose.curves.hue));
+            let plane = splatting.map_or(0, |splatting| splatting.palette.plane_of(item.pose.hue));
             let placement = Placement {
                 transform: footprint.transform,
                 size_scale: footprint.size_scale,
-                plane,
+                output: plane,
             };
             let batch = work.push_pose(&item.run, &item.pose, placement);
             self.jobs.resize_with(batch + 1, || Job {

@@ -6,9 +6,10 @@ use std::{
 use super::SceneError;
 use crate::{
     effect::Effect,
-    gpu::{DeviceError, Kernel, Pipeline, Pipelines},
+    gpu::{DeviceError, Pipeline, Pipelines},
     plan::{Plan, Variant},
     render::{Target, Tuning, pipelines_for, resolve_pipelines},
+    sim::kernels_of,
 };
 
 /// Compiles a scene's pipelines ahead of time, on any thread. Get one from
@@ -51,17 +52,16 @@ impl Compiler {
     }
 
     pub(super) fn add_plan(&self, plan: &Plan) -> Result<(), DeviceError> {
-        let added = plan.layers.iter().map(|layer| layer.variant);
+        let added = plan.layers.iter().map(|layer| layer.variant());
         let targets = self.note(|(variants, targets)| {
             variants.extend(added.clone());
             targets.clone()
         });
-        let draws = added.clone().flat_map(|variant| {
+        let draws = added.flat_map(|variant| {
             targets.iter().flat_map(move |&target| pipelines_for(variant, target))
         });
-        self.pipelines().compile(
-            draws.chain(added.map(|variant| Pipeline::Kernel(Kernel::Tick(variant.distribution)))),
-        )
+        self.pipelines()
+            .compile(plan.layers.iter().flat_map(kernels_of).map(Pipeline::Kernel).chain(draws))
     }
 
     pub(super) fn add_target(&self, target: Target, tuning: Tuning) -> Result<(), DeviceError> {

@@ -1,12 +1,10 @@
-use crate::{
-    effect::EffectError, gpu::DeviceError, render::DepthDirection, timeline::TimeOutOfRange,
-};
+use crate::{effect::EffectError, gpu::DeviceError, render::DepthDirection, timeline::SeekError};
 
 /// A call that a scene could not carry out. The scene is as it was, and stays usable.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SceneError {
-    /// The effect, or an edit of it, is not allowed.
+    /// The effect, an edit of it, or a value given for an instance is not allowed.
     #[error(transparent)]
     Effect(#[from] EffectError),
     /// The device could not do it.
@@ -32,9 +30,9 @@ pub enum SceneError {
     /// The view was made by another scene.
     #[error("the view belongs to another scene; make one with this scene's `view`")]
     UnknownView,
-    /// A transform holds NaN or infinity.
-    #[error("the transform holds NaN or infinity; check what it was computed from")]
-    TransformNotFinite,
+    /// The effect has no layer of this index.
+    #[error("the effect has no layer {0}; count its layers from 0")]
+    UnknownLayer(usize),
     /// The camera's perspective projection has the opposite depth direction to the view's target.
     #[error(
         "the view's target has {0:?} depth, and the camera's projection the opposite; change the target, or use Camera::with_reversed_depth"
@@ -42,7 +40,7 @@ pub enum SceneError {
     DepthDirection(DepthDirection),
     /// A seek's time is not allowed.
     #[error(transparent)]
-    Time(#[from] TimeOutOfRange),
+    Time(#[from] SeekError),
     /// The backdrop cannot be the depth attachment of the view's target.
     #[error(transparent)]
     Backdrop(#[from] BackdropError),
@@ -57,9 +55,9 @@ pub enum BackdropError {
         "the backdrop's depth texture differs from the view's target in format or sample count; pass the depth attachment of the pass"
     )]
     NotTheTarget,
-    /// It lacks `TextureUsages::TEXTURE_BINDING`.
+    /// It is not a depth texture with `TextureUsages::TEXTURE_BINDING`.
     #[error(
-        "the backdrop's depth texture cannot be read; create it with TextureUsages::TEXTURE_BINDING"
+        "the backdrop's depth texture cannot be read; give it a depth format and TextureUsages::TEXTURE_BINDING"
     )]
     NotReadable,
     /// The camera's viewport reaches outside it.

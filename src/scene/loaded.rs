@@ -2,15 +2,22 @@
 
 use std::sync::Arc;
 
-use glam::Affine3A;
 use slotmap::{DenseSlotMap, new_key_type};
 
-use crate::{
-    gpu::{DeviceError, Layouts, Pipelines},
-    plan::{Plan, SLOT_BYTES},
-    sim::{Pool, Slots, Ticker},
-    timeline::{Playback, Pose, Spawn, Time, nth_seed},
+use super::{
+    SceneError,
+    frame::Frame,
+    memory::{Holding, Memory},
 };
+use crate::{
+    gpu::DeviceError,
+    plan::Plan,
+    sim::{Pool, Run},
+    timeline::{Playback, Plays, Spawn, Time, nth_seed},
+};
+
+/// Instances are stepped this many at a time, so that one round's table stays small.
+const WAVE: usize = 2048;
 
 new_key_type! { pub struct InstanceKey; }
 
@@ -20,122 +27,120 @@ pub struct Loaded {
     /// One for each layer.
     pub pools: Vec<Pool>,
     pub instances: DenseSlotMap<InstanceKey, Instance>,
-    /// Bytes of the slots that instances hold.
-    pub held_bytes: u64,
     spawned: u64,
 }
 
 #[derive(Debug)]
 pub struct Instance {
     pub playback: Playback,
-    pub transform: Affine3A,
     pub groups: u32,
     /// One for each layer.
-    pub slots: Vec<Slots>,
+    pub holdings: Vec<Holding>,
+    /// Whether it goes when its last particle has.
+    fired: bool,
 }
 
 impl Instance {
-    pub fn pose(&self, layer: usize) -> Pose {
-        self.playback.layers[layer].pose(self.transform, self.playback.time().ahead())
-    }
-
-    /// The bytes that it would take on top of its own to run `plan`.
-    pub fn shortfall(&self, plan: &Plan) -> u64 {
-        self.slots
-            .iter()
-            .zip(&plan.layers)
-            .map(|(slots, layer)| Pool::shortfall(slots, layer.count) * SLOT_BYTES)
-            .sum()
-    }
-
-    fn held_bytes(&self) -> u64 {
-        self.slots.iter().map(|slots| slots.capacity() * SLOT_BYTES).sum()
+    /// Where these of a layer's slots are.
+    pub fn runs<'a>(
+        &'a self,
+        pools: &'a [Pool],
+        layer: usize,
+        slots: std::ops::Range<u32>,
+    ) -> impl Iterator<Item = Run> {
+        let holding = &self.holdings[layer];
+        pools[layer].runs(&holding.slots, slots, holding.entries.tallies.start)
     }
 }
 
 impl Loaded {
     pub fn new(device: &wgpu::Device, plan: Plan) -> Self {
         Self {
-            pools: plan.layers.iter().map(|_| Pool::new(device)).collect(),
+            pools: plan
+                .layers
+                .iter()
+                .map(|layer| Pool::new(device, layer.variant().source.slot_bytes()))
+                .collect(),
             plan: Arc::new(plan),
             instances: DenseSlotMap::default(),
-            held_bytes: 0,
             spawned: 0,
         }
     }
 
-    pub fn spawn(&mut self, layouts: &Layouts, spawn: Spawn) -> Result<InstanceKey, DeviceError> {
-        let plan = self.plan.clone();
+    pub fn spawn(
+        &mut self,
+        memory: &mut Memory,
+        spawn: Spawn,
+        plays: Plays,
+        burst: Option<u32>,
+    ) -> Result<InstanceKey, SceneError> {
+        let plan = &self.plan;
         let seed = spawn.seed.unwrap_or(nth_seed(plan.effect.seed, self.spawned));
-        let key = self.instances.insert(Instance {
-            playback: Playback::new(plan.clone(), seed),
-            transform: spawn.transform,
-            groups: spawn.groups,
-            slots: plan.layers.iter().map(|_| Slots::default()).collect(),
-        });
-        self.reserve(layouts, key, &plan).inspect_err(|_| self.despawn(key))?;
+        let playback = Playback::new(plan.clone(), seed, &spawn, plays, burst)?;
+        let rooms: Vec<_> =
+            (0..plan.layers.len()).map(|layer| (layer, playback.room(layer))).collect();
+        let mut holdings: Vec<_> = rooms.iter().map(|_| Holding::default()).collect();
+        let held = memory
+            .hold(plan, &mut self.pools, &mut holdings, &rooms)
+            .and_then(|()| Ok(memory.place_bulk(plan)?));
+        if let Err(error) = held {
+            memory.release(&mut self.pools, holdings);
+            return Err(error);
+        }
         self.spawned += 1;
-        Ok(key)
+        Ok(self.instances.insert(Instance {
+            playback,
+            groups: spawn.groups,
+            holdings,
+            fired: plays == Plays::Once,
+        }))
     }
 
-    pub fn despawn(&mut self, key: InstanceKey) {
-        if let Some(mut instance) = self.instances.remove(key) {
-            self.held_bytes -= instance.held_bytes();
-            self.pools
-                .iter_mut()
-                .zip(&mut instance.slots)
-                .for_each(|(pool, slots)| pool.trim(slots, 0));
+    pub fn despawn(&mut self, memory: &mut Memory, key: InstanceKey) {
+        if let Some(instance) = self.instances.remove(key) {
+            memory.release(&mut self.pools, instance.holdings);
         }
     }
 
-    /// Gives an instance the slots that `plan` needs.
-    pub fn reserve(
+    /// Despawns the instances that `goes` picks.
+    pub fn despawn_where(&mut self, memory: &mut Memory, goes: impl Fn(&Instance) -> bool) {
+        let keys: Vec<_> =
+            self.instances.iter().filter(|(_, each)| goes(each)).map(|(key, _)| key).collect();
+        keys.into_iter().for_each(|key| self.despawn(memory, key));
+    }
+
+    /// Emitters grow when their births call for it, so only halos take room here.
+    pub fn edit(
         &mut self,
-        layouts: &Layouts,
+        memory: &mut Memory,
         key: InstanceKey,
-        plan: &Plan,
-    ) -> Result<(), DeviceError> {
+        plan: Plan,
+    ) -> Result<(), SceneError> {
         let instance = &mut self.instances[key];
-        let before = instance.held_bytes();
-        let mut layers = self.pools.iter_mut().zip(&mut instance.slots).zip(&plan.layers);
-        let reserved =
-            layers.try_for_each(|((pool, slots), layer)| pool.reserve(layouts, slots, layer.count));
-        self.held_bytes += instance.held_bytes() - before;
-        reserved
+        let halos = instance
+            .playback
+            .halos
+            .iter()
+            .map(|halo| (halo.layer, plan.room(halo.layer, 1.0, None)));
+        let rooms: Vec<_> = halos.collect();
+        memory.place_bulk(&plan)?;
+        memory.hold(&plan, &mut self.pools, &mut instance.holdings, &rooms)?;
+        instance.playback.edit(Arc::new(plan));
+        Ok(())
     }
 
-    pub fn update(
-        &mut self,
-        pipelines: &Pipelines,
-        ticker: &mut Ticker,
-        encoder: &mut wgpu::CommandEncoder,
-        elapsed: Time,
-    ) -> Result<(), DeviceError> {
-        self.instances.values_mut().for_each(|instance| instance.playback.advance(elapsed));
-        for (layer, pool) in self.pools.iter_mut().enumerate() {
-            pool.settle(encoder);
-            // Most frames take one round. Long seeks and easing across several ticks take more.
-            let mut stepped = true;
-            while std::mem::take(&mut stepped) {
-                for instance in self.instances.values_mut() {
-                    if let Some(step) = instance.playback.layers[layer].next_step() {
-                        ticker.push(pool, &instance.slots[layer], step);
-                        stepped = true;
-                    }
-                }
-                ticker.end_round(
-                    pipelines,
-                    encoder,
-                    self.plan.layers[layer].variant.distribution,
-                )?;
-            }
-            for instance in self.instances.values_mut() {
-                let slots = &mut instance.slots[layer];
-                let before = slots.capacity();
-                pool.trim(slots, instance.playback.layers[layer].live());
-                self.held_bytes -= (before - slots.capacity()) * SLOT_BYTES;
-            }
+    pub fn update(&mut self, frame: &mut Frame, elapsed: Time) -> Result<(), DeviceError> {
+        self.instances
+            .values_mut()
+            .for_each(|instance| instance.playback.advance(elapsed, frame.world));
+        self.pools.iter_mut().for_each(|pool| pool.settle(&frame.pipelines.layouts, frame.encoder));
+        for wave in self.instances.values_as_mut_slice().chunks_mut(WAVE) {
+            frame.step_halos(&self.plan, &mut self.pools, wave)?;
+            frame.step_emitters(&self.plan, &mut self.pools, wave)?;
         }
+        self.despawn_where(&mut frame.memory(), |each| {
+            each.fired && each.playback.emitters.is_spent()
+        });
         Ok(())
     }
 }

@@ -2,18 +2,22 @@
 
 mod compiler;
 mod error;
+mod exchange;
+mod frame;
 mod loaded;
+mod memory;
+mod report;
 mod view;
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicU64, Ordering},
-};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use compiler::Compiler;
 pub use error::{BackdropError, SceneError};
-use glam::Affine3A;
+use frame::Frame;
+use glam::{Affine3A, Vec3};
 use loaded::{Instance, InstanceKey, Loaded};
+use memory::Memory;
+pub use report::{LayerReport, Report};
 use slotmap::{SlotMap, new_key_type};
 pub use view::{Subset, View};
 
@@ -22,7 +26,7 @@ use crate::{
     gpu::check_limits,
     plan::Plan,
     sim::{Pool, Ticker},
-    timeline::{Spawn, Time},
+    timeline::{Control, Plays, Spawn, Time, World, check_offset},
 };
 
 new_key_type! { struct EffectKey; }
@@ -47,7 +51,8 @@ pub struct InstanceId {
 pub struct Settings {
     /// The most seconds that one `update` simulates, so that a stall does not cause another. 0.25.
     pub longest_frame: f32,
-    /// The most bytes of particle state that instances may hold. 2 GiB.
+    /// The most bytes of particle state that instances may hold. An emitter that would grow past
+    /// it drops births instead. 2 GiB.
     pub memory_budget: u64,
 }
 
@@ -73,10 +78,14 @@ pub struct Update {
 pub struct Scene {
     /// May be changed at any time.
     pub settings: Settings,
+    /// Forces and colliders that belong to no effect.
+    pub world: World,
     id: u64,
     compiler: Compiler,
     ticker: Ticker,
     effects: SlotMap<EffectKey, Loaded>,
+    /// What instances count for against the budget.
+    held_bytes: u64,
 }
 
 impl Scene {
@@ -93,6 +102,8 @@ impl Scene {
             compiler: Compiler::new(device),
             ticker: Ticker::new(device)?,
             effects: SlotMap::default(),
+            world: World::default(),
+            held_bytes: 0,
         })
     }
 
@@ -118,6 +129,8 @@ impl Scene {
     /// The handle is stale.
     pub fn unload(&mut self, effect: EffectId) -> Result<(), SceneError> {
         self.loaded(effect).ok_or(SceneError::UnknownEffect)?;
+        let (loaded, mut memory) = self.with_memory(effect);
+        loaded.despawn_where(&mut memory, |_| true);
         self.effects.remove(effect.key);
         Ok(())
     }
@@ -125,13 +138,38 @@ impl Scene {
     /// Starts an instance at time 0. Its particles appear in the next update.
     ///
     /// # Errors
-    /// The handle is stale, the transform is not finite, or there is no memory for it.
+    /// The handle is stale, `spawn` is invalid, or there is no memory for it.
     pub fn spawn(&mut self, effect: EffectId, spawn: Spawn) -> Result<InstanceId, SceneError> {
-        let plan = &self.loaded(effect).ok_or(SceneError::UnknownEffect)?.plan;
-        check_transform(spawn.transform)?;
-        self.check_budget(plan.effect.gpu_bytes())?;
-        let key = self.effects[effect.key].spawn(&self.compiler.pipelines().layouts, spawn)?;
-        Ok(InstanceId { effect, key })
+        self.start(effect, spawn, Plays::AsWritten, None)
+    }
+
+    /// Starts an instance that plays once, and despawns itself when its last particle has died. The
+    /// handle may be ignored.
+    ///
+    /// With a `count`, each emitter without a parent gives just that many births, at once. Without
+    /// one, it plays its schedule with no looping; what has no end stops after one lifetime.
+    ///
+    /// # Errors
+    /// As [`Self::spawn`], or the effect has no emitter.
+    pub fn fire(
+        &mut self,
+        effect: EffectId,
+        spawn: Spawn,
+        count: Option<u32>,
+    ) -> Result<InstanceId, SceneError> {
+        self.start(effect, spawn, Plays::Once, count)
+    }
+
+    fn start(
+        &mut self,
+        effect: EffectId,
+        spawn: Spawn,
+        plays: Plays,
+        count: Option<u32>,
+    ) -> Result<InstanceId, SceneError> {
+        self.loaded(effect).ok_or(SceneError::UnknownEffect)?;
+        let (loaded, mut memory) = self.with_memory(effect);
+        Ok(InstanceId { effect, key: loaded.spawn(&mut memory, spawn, plays, count)? })
     }
 
     /// Removes an instance at once, and frees its memory.
@@ -140,7 +178,8 @@ impl Scene {
     /// The handle is stale.
     pub fn despawn(&mut self, instance: InstanceId) -> Result<(), SceneError> {
         self.instance(instance)?;
-        self.effects[instance.effect.key].despawn(instance.key);
+        let (loaded, mut memory) = self.with_memory(instance.effect);
+        loaded.despawn(&mut memory, instance.key);
         Ok(())
     }
 
@@ -154,16 +193,13 @@ impl Scene {
         instance: InstanceId,
         edit: impl FnOnce(&mut Effect),
     ) -> Result<(), SceneError> {
-        let current = self.instance(instance)?;
-        let plan = current.playback.plan().edited(edit)?;
-        self.check_budget(current.shortfall(&plan))?;
-        let loaded = &mut self.effects[instance.effect.key];
-        loaded.reserve(&self.compiler.pipelines().layouts, instance.key, &plan)?;
-        loaded.instances[instance.key].playback.edit(Arc::new(plan));
-        Ok(())
+        let plan = self.instance(instance)?.playback.plan().edited(edit)?;
+        let (loaded, mut memory) = self.with_memory(instance.effect);
+        loaded.edit(&mut memory, instance.key, plan)
     }
 
-    /// Moves an instance, with all its particles.
+    /// Moves an instance during the next update. Halos and emitters in local space go with it, and
+    /// other emitters give birth along the way.
     ///
     /// # Errors
     /// The handle is stale, or the transform is not finite.
@@ -172,8 +208,29 @@ impl Scene {
         instance: InstanceId,
         transform: Affine3A,
     ) -> Result<(), SceneError> {
-        check_transform(transform)?;
-        self.instance_mut(instance).map(|instance| instance.transform = transform)
+        Ok(self.instance_mut(instance)?.playback.set_transform(transform)?)
+    }
+
+    /// Starts, stops, clears, pauses, teleports or tints an instance, or has it give a burst.
+    ///
+    /// # Errors
+    /// The handle is stale, or the order has a value that is not allowed.
+    pub fn control(&mut self, instance: InstanceId, control: Control) -> Result<(), SceneError> {
+        Ok(self.instance_mut(instance)?.playback.control(control)?)
+    }
+
+    /// Moves everything so that `new_origin` becomes the origin: instances, the world's forces and
+    /// colliders, and in the next update every particle. Later calls use the new coordinates.
+    ///
+    /// # Errors
+    /// The origin is not finite.
+    pub fn shift_origin(&mut self, new_origin: Vec3) -> Result<(), SceneError> {
+        check_offset(new_origin)?;
+        self.world.shift(-new_origin);
+        self.ticker.depth.shift(-new_origin);
+        let instances = self.effects.values_mut().flat_map(|loaded| loaded.instances.values_mut());
+        instances.for_each(|instance| instance.playback.shift(-new_origin));
+        Ok(())
     }
 
     /// Changes the groups that an instance is in. With 0 it runs on, hidden from every view.
@@ -188,17 +245,16 @@ impl Scene {
     /// `seconds`. The next update replays the ticks that this takes, and then adds its own `dt`.
     ///
     /// # Errors
-    /// The handle is stale, or the time is not from 0 to [`MAX_SEEK_SECONDS`](crate::MAX_SEEK_SECONDS).
+    /// The handle is stale, or the time is out of range or too far to replay.
     pub fn seek(&mut self, instance: InstanceId, seconds: f64) -> Result<(), SceneError> {
-        let time = Time::of_seek(seconds)?;
-        self.instance_mut(instance).map(|instance| instance.playback.seek(time))
+        Ok(self.instance_mut(instance)?.playback.seek(seconds)?)
     }
 
     /// Lets `dt` seconds pass, and records the kernels for the ticks that fall in them. Call it
     /// once a frame, whatever the number of views. A negative or NaN `dt` counts as 0.
     ///
     /// # Errors
-    /// The device has no room for the instances' parameters.
+    /// The device has no room for the instances' parameters, or for a field of the world's.
     pub fn update(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -215,11 +271,18 @@ impl Scene {
         encoder: &mut wgpu::CommandEncoder,
         elapsed: Time,
     ) -> Result<(), SceneError> {
+        self.world.begin_frame();
         let pipelines = self.compiler.pipelines();
-        for loaded in self.effects.values_mut() {
-            loaded.update(pipelines, &mut self.ticker, encoder, elapsed)?;
-        }
-        Ok(self.ticker.flush(pipelines, encoder)?)
+        let mut frame = Frame {
+            pipelines,
+            encoder,
+            ticker: &mut self.ticker,
+            world: &self.world,
+            held: &mut self.held_bytes,
+            budget: self.settings.memory_budget,
+        };
+        self.effects.values_mut().try_for_each(|loaded| loaded.update(&mut frame, elapsed))?;
+        Ok(self.ticker.finish(pipelines, encoder)?)
     }
 
     /// An instance's effect, with every edit so far.
@@ -236,15 +299,6 @@ impl Scene {
     /// The handle is stale.
     pub fn time(&self, instance: InstanceId) -> Result<f64, SceneError> {
         Ok(self.instance(instance)?.playback.time().seconds())
-    }
-
-    /// Live particles of all instances, as of the last update.
-    pub fn particles(&self) -> u64 {
-        let instances = self.effects.values().flat_map(|loaded| loaded.instances.values());
-        instances
-            .flat_map(|instance| &instance.playback.layers)
-            .map(|layer| u64::from(layer.live()))
-            .sum()
     }
 
     /// Bytes of the scene's buffers. Each view's are apart, in [`View::gpu_bytes`].
@@ -264,7 +318,6 @@ impl Scene {
     }
 
     /// The pools of the instance's layers. The handle must be live.
-    #[cfg(feature = "headless")]
     pub(crate) fn pools(&self, instance: InstanceId) -> &[Pool] {
         &self.effects[instance.effect.key].pools
     }
@@ -274,17 +327,19 @@ impl Scene {
         Ok(&mut self.effects[instance.effect.key].instances[instance.key])
     }
 
-    fn check_budget(&self, added: u64) -> Result<(), SceneError> {
-        let needed = self.effects.values().map(|loaded| loaded.held_bytes).sum::<u64>() + added;
-        let budget = self.settings.memory_budget;
-        if added > 0 && needed > budget {
-            Err(SceneError::OverBudget { needed, budget })
-        } else {
-            Ok(())
-        }
+    #[cfg(feature = "headless")]
+    pub(crate) fn ledger(&self) -> &crate::sim::Ledger {
+        &self.ticker.ledger
     }
-}
 
-fn check_transform(transform: Affine3A) -> Result<(), SceneError> {
-    if transform.is_finite() { Ok(()) } else { Err(SceneError::TransformNotFinite) }
+    /// The handle must be live.
+    fn with_memory(&mut self, effect: EffectId) -> (&mut Loaded, Memory<'_>) {
+        let memory = Memory {
+            layouts: &self.compiler.pipelines().layouts,
+            ledger: &mut self.ticker.ledger,
+            held: &mut self.held_bytes,
+            budget: self.settings.memory_budget,
+        };
+        (&mut self.effects[effect.key], memory)
+    }
 }

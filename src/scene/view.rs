@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{BackdropError, Compiler, EffectKey, Scene, SceneError};
 use crate::render::{
-    Backdrop, Camera, Drawing, Item, Projector, Renderer, Target, Tuning, ViewStats,
+    Backdrop, Camera, DepthDirection, Drawing, Item, Projector, Renderer, Target, Tuning, ViewStats,
 };
 
 /// What one camera needs to draw a scene into one kind of pass. Make one with [`Scene::view`].
@@ -129,11 +129,7 @@ impl Scene {
         if !view.compiler.is(&self.compiler) {
             return Err(SceneError::UnknownView);
         }
-        if let Some(depth) = view.target().depth
-            && camera.depth_direction().is_some_and(|own| own != depth.direction)
-        {
-            return Err(SceneError::DepthDirection(depth.direction));
-        }
+        view.target().depth.map(|depth| check_direction(camera, depth.direction)).transpose()?;
         backdrop.map(|backdrop| check_backdrop(backdrop, view.target(), camera)).transpose()?;
         let Some(projector) = Projector::new(camera, &view.subset.distances) else {
             return Ok(());
@@ -142,7 +138,7 @@ impl Scene {
         self.list_items(view, &projector);
         let pipelines = self.compiler.pipelines();
         Ok(view.renderer.prepare(
-            pipelines,
+            (pipelines, &self.ticker.ledger),
             encoder,
             (&projector, camera.viewport),
             view.drawing,
@@ -158,8 +154,9 @@ impl Scene {
                 .instances
                 .values()
                 .filter(|instance| instance.groups & view.subset.groups != 0);
-            let distances = drawn
-                .map(|instance| projector.distance(instance.transform.translation.into()).abs());
+            let distances = drawn.map(|instance| {
+                projector.distance(instance.playback.transform().translation.into()).abs()
+            });
             (loaded.plan.effect.order, distances.fold(f32::INFINITY, f32::min), key)
         }));
         view.effects
@@ -176,12 +173,15 @@ impl Scene {
                 .values()
                 .filter(|instance| instance.groups & view.subset.groups != 0)
             {
-                let pose = instance.pose(layer);
+                if instance.playback.is_idle(layer) {
+                    continue;
+                }
+                let pose = instance.playback.pose(layer);
                 let Some(footprint) = projector.footprint(&pose) else {
                     continue;
                 };
-                let distance = projector.distance(pose.transform.translation.into());
-                let runs = loaded.pools[layer].runs(&instance.slots[layer], 0..pose.count);
+                let distance = projector.distance(instance.playback.origin_of(layer));
+                let runs = instance.runs(&loaded.pools, layer, 0..pose.count);
                 let item = |run| Item {
                     layer_rank,
                     distance,
@@ -195,17 +195,32 @@ impl Scene {
     }
 }
 
+pub(super) fn check_direction(
+    camera: &Camera,
+    direction: DepthDirection,
+) -> Result<(), SceneError> {
+    let opposed = camera.depth_direction().is_some_and(|own| own != direction);
+    if opposed { Err(SceneError::DepthDirection(direction)) } else { Ok(()) }
+}
+
 fn check_backdrop(
-    Backdrop { depth }: Backdrop,
+    backdrop: Backdrop,
     target: Target,
     camera: &Camera,
 ) -> Result<(), BackdropError> {
+    let fits = target.depth.map(|depth| depth.format) == Some(backdrop.depth.format())
+        && target.samples == backdrop.depth.sample_count();
+    if fits { check_readable(backdrop, camera) } else { Err(BackdropError::NotTheTarget) }
+}
+
+pub(super) fn check_readable(
+    Backdrop { depth }: Backdrop,
+    camera: &Camera,
+) -> Result<(), BackdropError> {
     let end = camera.viewport.origin.saturating_add(camera.viewport.size);
-    if target.depth.map(|depth| depth.format) != Some(depth.format())
-        || target.samples != depth.sample_count()
+    if !depth.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING)
+        || !depth.format().has_depth_aspect()
     {
-        Err(BackdropError::NotTheTarget)
-    } else if !depth.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING) {
         Err(BackdropError::NotReadable)
     } else if end.x > depth.width() || end.y > depth.height() {
         Err(BackdropError::SmallerThanViewport)

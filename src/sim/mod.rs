@@ -1,15 +1,25 @@
 //! The simulation on the GPU: where state lives, and the dispatches that advance it.
 
-#[cfg(feature = "headless")]
-mod inspect;
+mod capture;
+mod export;
+mod ledger;
+mod pack;
 mod pool;
+mod readback;
+mod table;
 mod ticker;
 mod work;
 
-#[cfg(feature = "headless")]
-pub use inspect::Inspector;
+pub use capture::DepthCapture;
+pub use export::Export;
+pub use ledger::{Entries, Ledger};
 pub use pool::{Pool, Run, Slots, chunk_slots};
-pub use ticker::Ticker;
+pub use readback::Readback;
+pub use ticker::{Ticker, kernels_of};
+pub use work::{Placement, WorkList};
 #[cfg(test)]
-pub use work::{BATCH_SPANS, Batch, ROW_PIECES, Span};
-pub use work::{GROUP_SLOTS, Placement, WorkList};
+pub use {
+    capture::CaptureBlock,
+    table::ROW_TEXELS,
+    work::{BATCH_SPANS, Batch, Span},
+};

@@ -4,21 +4,20 @@
 use std::ops::Range;
 
 use range_alloc::RangeAllocator;
-use wgpu::BufferUsages;
 
 use crate::{
-    gpu::{Binding, DeviceError, Layout, Layouts, binding_limit, create_buffer},
-    plan::{PAGE_SLOTS, SLOT_BYTES},
+    gpu::{Binding, DeviceError, LastingBuffer, Layout, Layouts, binding_limit},
+    plan::{GROUP_SLOTS, PAGE_SLOTS},
 };
 
-/// The slots of a chunk, which is also the most that one dispatch covers. At 32 bytes each, their
-/// sprites fit one binding.
+/// The most slots in a chunk, and in one dispatch. At 32 bytes each, their sprites fit one binding.
 pub fn chunk_slots(device: &wgpu::Device) -> u32 {
     1 << (binding_limit(device) / 32).min(1 << 22).ilog2()
 }
 
 #[derive(Debug)]
 pub struct Pool {
+    slot_bytes: u64,
     chunk_slots: u32,
     addresses: RangeAllocator<u64>,
     chunks: Vec<Option<Chunk>>,
@@ -26,21 +25,8 @@ pub struct Pool {
 
 #[derive(Debug)]
 struct Chunk {
-    current: Backing,
-    /// Takes over in [`Pool::settle`], which has an encoder to copy the state with.
-    larger: Option<Backing>,
-}
-
-#[derive(Debug)]
-struct Backing {
-    buffer: wgpu::Buffer,
+    buffer: LastingBuffer,
     group: wgpu::BindGroup,
-}
-
-impl Chunk {
-    fn bytes(&self) -> u64 {
-        self.larger.as_ref().unwrap_or(&self.current).buffer.size()
-    }
 }
 
 /// The addresses of one instance's particles, in the order of their ids.
@@ -48,7 +34,7 @@ impl Chunk {
 pub struct Slots(Vec<Range<u64>>);
 
 impl Slots {
-    pub fn capacity(&self) -> u64 {
+    fn capacity(&self) -> u64 {
         self.0.iter().map(|range| range.end - range.start).sum()
     }
 }
@@ -61,23 +47,27 @@ pub struct Run {
     pub first_slot: u32,
     pub first_id: u32,
     pub count: u32,
+    /// An emitter's: one for each workgroup.
+    pub tallies: Range<u32>,
 }
 
 impl Pool {
-    pub fn new(device: &wgpu::Device) -> Self {
+    pub fn new(device: &wgpu::Device, slot_bytes: u64) -> Self {
         Self {
-            chunk_slots: chunk_slots(device),
+            slot_bytes,
+            chunk_slots: chunk_slots(device)
+                .min(1 << (binding_limit(device) / slot_bytes).min(1 << 31).ilog2()),
             addresses: RangeAllocator::new(0..1 << 60),
             chunks: Vec::new(),
         }
     }
 
     pub fn gpu_bytes(&self) -> u64 {
-        self.chunks.iter().flatten().map(Chunk::bytes).sum()
+        self.chunks.iter().flatten().map(|chunk| chunk.buffer.bytes()).sum()
     }
 
     /// The slots that [`Self::reserve`] would add.
-    pub fn shortfall(slots: &Slots, count: u32) -> u64 {
+    fn shortfall(slots: &Slots, count: u32) -> u64 {
         let (held, count) = (slots.capacity(), u64::from(count));
         // An eighth to spare keeps a count that creeps up from gathering many small ranges.
         let wanted = if count > held { count.max(held + held / 8) } else { held };
@@ -96,7 +86,7 @@ impl Pool {
             return Ok(());
         }
         let no_room =
-            DeviceError::OutOfMemory { what: "particle state", bytes: added * SLOT_BYTES };
+            DeviceError::OutOfMemory { what: "particle state", bytes: added * self.slot_bytes };
         let range = self.addresses.allocate_range(added).map_err(|_| no_room)?;
         let backed = self
             .split(range.clone())
@@ -109,11 +99,11 @@ impl Pool {
         backed
     }
 
-    /// Gives back the slots beyond `count`, once they are most of them.
-    pub fn trim(&mut self, slots: &mut Slots, count: u32) {
+    /// Gives back the slots beyond `count`, once they are most of them. Returns whether it did.
+    pub fn trim(&mut self, slots: &mut Slots, count: u32) -> bool {
         let kept = u64::from(count).next_multiple_of(PAGE_SLOTS.into());
         if slots.capacity() <= 2 * kept {
-            return;
+            return false;
         }
         let mut surplus = slots.capacity() - kept;
         while let Some(last) = slots.0.pop_if(|_| surplus > 0) {
@@ -122,43 +112,53 @@ impl Pool {
             slots.0.extend((cut > last.start).then_some(last.start..cut));
             self.free(cut..last.end);
         }
+        true
     }
 
     /// Records the copies that growth left waiting.
-    pub fn settle(&mut self, encoder: &mut wgpu::CommandEncoder) {
+    pub fn settle(&mut self, layouts: &Layouts, encoder: &mut wgpu::CommandEncoder) {
         for chunk in self.chunks.iter_mut().flatten() {
-            if let Some(larger) = chunk.larger.take() {
-                let outgrown = std::mem::replace(&mut chunk.current, larger).buffer;
-                encoder.copy_buffer_to_buffer(
-                    &outgrown,
-                    0,
-                    &chunk.current.buffer,
-                    0,
-                    outgrown.size(),
-                );
+            if chunk.buffer.settle(encoder) {
+                chunk.group = bind(layouts, &chunk.buffer);
             }
         }
     }
 
-    /// Where the particles with these ids are.
-    pub fn runs(&self, slots: &Slots, ids: Range<u32>) -> impl Iterator<Item = Run> {
+    /// Where these of an instance's slots are. Their tallies are numbered on from `first_tally`.
+    pub fn runs(
+        &self,
+        slots: &Slots,
+        ids: Range<u32>,
+        first_tally: u32,
+    ) -> impl Iterator<Item = Run> {
         let parts = slots.0.iter().flat_map(|range| self.split(range.clone()));
         let numbered = parts.scan(0, |next_id, (chunk, part)| {
             let first_id = std::mem::replace(next_id, *next_id + part.len() as u32);
             Some((chunk, part.start, first_id..*next_id))
         });
+        let mut tallies = first_tally..first_tally;
         numbered.filter_map(move |(chunk, first_slot, held)| {
             let (first_id, end) = (held.start.max(ids.start), held.end.min(ids.end));
             let count = end.checked_sub(first_id).filter(|count| *count > 0)?;
-            let state = self.chunks[chunk].as_ref()?.current.group.clone();
+            let state = self.chunks[chunk].as_ref()?.group.clone();
+            tallies = tallies.end..tallies.end + count.div_ceil(GROUP_SLOTS);
             Some(Run {
                 chunk,
                 state,
                 first_slot: first_slot + first_id - held.start,
                 first_id,
                 count,
+                tallies: tallies.clone(),
             })
         })
+    }
+
+    /// The buffer that holds a run's state, and where in it.
+    #[cfg(feature = "headless")]
+    pub fn bytes_of(&self, run: &Run) -> (&wgpu::Buffer, Range<u64>) {
+        let chunk = self.chunks[run.chunk].as_ref().expect("a run lies in a chunk");
+        let start = u64::from(run.first_slot) * self.slot_bytes;
+        (chunk.buffer.current(), start..start + u64::from(run.count) * self.slot_bytes)
     }
 
     /// Each chunk that `range` touches, with the slots of it.
@@ -173,17 +173,14 @@ impl Pool {
     /// Sees that a chunk's buffer holds `slots`.
     fn back(&mut self, layouts: &Layouts, index: usize, slots: u32) -> Result<(), DeviceError> {
         self.chunks.resize_with(self.chunks.len().max(index + 1), || None);
-        let held = self.chunks[index].as_ref().map_or(0, |chunk| chunk.bytes() / SLOT_BYTES);
-        if held >= slots.into() {
-            return Ok(());
-        }
-        let bytes = (held * 3 / 2).clamp(slots.into(), self.chunk_slots.into()) * SLOT_BYTES;
-        let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
-        let buffer = create_buffer(&layouts.device, "particle state", bytes, usage)?;
-        let group = layouts.bind(Layout::Output, &[Binding::Buffer(&buffer)]);
+        let [bytes, most] =
+            [slots, self.chunk_slots].map(|slots| u64::from(slots) * self.slot_bytes);
         match &mut self.chunks[index] {
-            Some(chunk) => chunk.larger = Some(Backing { buffer, group }),
-            empty => *empty = Some(Chunk { current: Backing { buffer, group }, larger: None }),
+            Some(chunk) => chunk.buffer.reserve(&layouts.device, bytes, most)?,
+            empty => {
+                let buffer = LastingBuffer::new(&layouts.device, "particle state", bytes)?;
+                *empty = Some(Chunk { group: bind(layouts, &buffer), buffer });
+            }
         }
         Ok(())
     }
@@ -202,4 +199,8 @@ impl Pool {
             }
         }
     }
+}
+
+fn bind(layouts: &Layouts, state: &LastingBuffer) -> wgpu::BindGroup {
+    layouts.bind(Layout::Output, &[Binding::Buffer(state.current())])
 }

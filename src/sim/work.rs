@@ -1,25 +1,21 @@
 //! Gathers runs of particles from many instances into few dispatches. See `common/work.wgsl`.
 
-use std::{collections::HashMap, sync::Arc};
-
 use bytemuck::{Pod, Zeroable};
 use encase::ShaderType;
-use glam::{Mat4, Vec2};
+use glam::{Mat4, Vec2, Vec4};
 
-use super::{Run, chunk_slots};
+use super::{
+    Ledger, Run, chunk_slots,
+    table::{ROW_TEXELS, Table},
+};
 use crate::{
     gpu::{Binding, BlockList, CachedGroup, DeviceError, Layout, Layouts, LookupTable, Uploader},
-    plan::{Curves, HaloBlock, Piece},
+    plan::{EmitterBlock, GROUP_SLOTS, SourceBlock},
     timeline::Pose,
 };
 
-/// Particles that one workgroup handles.
-pub const GROUP_SLOTS: u32 = 1024;
 /// The spans of one batch fit a uniform binding.
 pub const BATCH_SPANS: u32 = 512;
-/// Pieces in a row of the table of tracks.
-pub const ROW_PIECES: u32 = 128;
-const ROW_TEXELS: u32 = ROW_PIECES * (size_of::<Piece>() / size_of::<[f32; 4]>()) as u32;
 
 #[derive(Clone, Copy, Debug, Default, ShaderType)]
 pub struct Batch {
@@ -32,12 +28,16 @@ pub struct Batch {
 pub struct Span {
     pub transform: Mat4,
     pub size_scale: Vec2,
-    pub plane: u32,
+    pub output: u32,
     pub count: u32,
     pub first_slot: u32,
     pub first_id: u32,
     pub first_group: u32,
     pub first_rank: u32,
+    pub tint: Vec4,
+    pub first_tally: u32,
+    pub tallies: u32,
+    pub padding: [u32; 2],
 }
 
 /// Where a kernel puts a span's particles.
@@ -45,7 +45,7 @@ pub struct Span {
 pub struct Placement {
     pub transform: Mat4,
     pub size_scale: Vec2,
-    pub plane: u32,
+    pub output: u32,
 }
 
 #[derive(Debug)]
@@ -63,14 +63,13 @@ pub struct WorkList {
     /// Whether the next run may join the last dispatch.
     open: bool,
     spans: Vec<Span>,
-    sources: Vec<HaloBlock>,
-    pieces: Vec<Piece>,
-    /// Where each set of curves starts in `pieces`, by address. Holding it keeps the address unique.
-    listed_curves: HashMap<usize, (u32, Arc<Curves>)>,
+    /// Both kinds have one size.
+    sources: Vec<EmitterBlock>,
+    pub table: Table,
     batch_buffer: BlockList,
     span_buffer: BlockList,
     source_buffer: BlockList,
-    piece_table: LookupTable,
+    lookup: LookupTable,
     group: CachedGroup,
 }
 
@@ -82,15 +81,14 @@ impl WorkList {
             open: false,
             spans: Vec::new(),
             sources: Vec::new(),
-            pieces: Vec::new(),
-            listed_curves: HashMap::new(),
+            table: Table::default(),
             batch_buffer: BlockList::of_blocks::<Batch>(device, "batches")?,
             span_buffer: BlockList::of_arrays::<Span>(device, "spans", BATCH_SPANS)?,
-            source_buffer: BlockList::of_arrays::<HaloBlock>(device, "sources", BATCH_SPANS)?,
-            piece_table: LookupTable::new(
+            source_buffer: BlockList::of_arrays::<EmitterBlock>(device, "sources", BATCH_SPANS)?,
+            lookup: LookupTable::new(
                 device,
-                "tracks",
-                wgpu::TextureFormat::Rgba32Float,
+                "tracks and steps",
+                wgpu::TextureFormat::Rgba32Uint,
                 ROW_TEXELS,
             )?,
             group: CachedGroup::default(),
@@ -99,15 +97,14 @@ impl WorkList {
 
     pub fn gpu_bytes(&self) -> u64 {
         let lists = [&self.batch_buffer, &self.span_buffer, &self.source_buffer];
-        lists.map(BlockList::gpu_bytes).iter().sum::<u64>() + self.piece_table.gpu_bytes()
+        lists.map(BlockList::gpu_bytes).iter().sum::<u64>() + self.lookup.gpu_bytes()
     }
 
     pub fn clear(&mut self) {
         self.dispatches.clear();
         self.spans.clear();
         self.sources.clear();
-        self.pieces.clear();
-        self.listed_curves.clear();
+        self.table.clear();
     }
 
     pub fn spans(&self) -> usize {
@@ -120,26 +117,25 @@ impl WorkList {
     }
 
     /// Adds a run to be advanced, and returns the index of the batch that it joined.
-    pub fn push_step(&mut self, run: &Run, block: HaloBlock) -> usize {
-        self.push(run, block, Placement::default())
+    pub fn push_step(&mut self, run: &Run, source: SourceBlock) -> usize {
+        self.push(run, source, Placement::default(), Vec4::ONE)
     }
 
     /// Adds a run to be drawn or inspected, and returns the index of the batch that it joined.
     pub fn push_pose(&mut self, run: &Run, pose: &Pose, placement: Placement) -> usize {
-        let (first_piece, _) =
-            *self.listed_curves.entry(Arc::as_ptr(&pose.curves).addr()).or_insert_with(|| {
-                let first = self.pieces.len() as u32;
-                self.pieces.extend(&pose.curves.pieces);
-                (first, pose.curves.clone())
-            });
-        self.push(
-            run,
-            HaloBlock { first_piece, pieces: pose.curves.pieces.len() as u32, ..pose.block },
-            placement,
-        )
+        let mut source = pose.source;
+        let track = self.table.track(Some(&pose.curves));
+        match &mut source {
+            SourceBlock::Halo(block) => block.track = track,
+            SourceBlock::Emitter(block) => {
+                (block.life_track, block.speed_track) =
+                    (track, self.table.track(pose.speed_curves.as_ref()));
+            }
+        }
+        self.push(run, source, placement, pose.tint.extend(1.0))
     }
 
-    fn push(&mut self, run: &Run, block: HaloBlock, placement: Placement) -> usize {
+    fn push(&mut self, run: &Run, source: SourceBlock, placement: Placement, tint: Vec4) -> usize {
         let groups = run.count.div_ceil(GROUP_SLOTS);
         let has_room = |last: &Dispatch| {
             last.state == run.state
@@ -158,16 +154,23 @@ impl WorkList {
         }
         let index = self.dispatches.len() - 1;
         let Dispatch { batch, particles, .. } = &mut self.dispatches[index];
-        self.sources.push(block);
+        self.sources.push(match source {
+            SourceBlock::Halo(block) => bytemuck::cast(block),
+            SourceBlock::Emitter(block) => block,
+        });
         self.spans.push(Span {
             transform: placement.transform,
             size_scale: placement.size_scale,
-            plane: placement.plane,
+            output: placement.output,
             count: run.count,
             first_slot: run.first_slot,
             first_id: run.first_id,
             first_group: batch.groups,
             first_rank: *particles,
+            tint,
+            first_tally: run.tallies.start,
+            tallies: run.tallies.len() as u32,
+            padding: [0; 2],
         });
         batch.spans += 1;
         batch.groups += groups;
@@ -194,16 +197,29 @@ impl WorkList {
             sources.push_array(&self.sources[own]);
         }
         lists.into_iter().try_for_each(|list| list.upload(uploader, encoder))?;
-        let (device, pieces) = (uploader.device().clone(), bytemuck::cast_slice(&self.pieces));
-        let staged = uploader.stage(pieces, self.piece_table.padded(pieces.len() as u64))?;
-        staged.map_or(Ok(()), |staged| self.piece_table.copy_from(&device, encoder, staged))
+        let (device, texels) =
+            (uploader.device().clone(), bytemuck::cast_slice(&self.table.texels));
+        let staged = uploader.stage(texels, self.lookup.padded(texels.len() as u64))?;
+        staged.map_or(Ok(()), |staged| self.lookup.copy_from(&device, encoder, staged))
     }
 
     /// Runs the pass's pipeline over one batch. It sets groups 0 and 1.
-    pub fn dispatch(&mut self, layouts: &Layouts, pass: &mut wgpu::ComputePass, index: usize) {
+    pub fn dispatch(
+        &mut self,
+        layouts: &Layouts,
+        ledger: &Ledger,
+        pass: &mut wgpu::ComputePass,
+        index: usize,
+    ) {
         let lists = [&self.batch_buffer, &self.span_buffer, &self.source_buffer];
         let [batches, spans, sources] = lists.map(BlockList::binding);
-        let bindings = [batches, spans, sources, Binding::Table(self.piece_table.view())];
+        let bindings = [
+            batches,
+            spans,
+            sources,
+            Binding::Table(self.lookup.view()),
+            Binding::Buffer(ledger.tallies.buffer.current()),
+        ];
         let dispatch = &self.dispatches[index];
         pass.set_bind_group(0, &dispatch.state, &[]);
         pass.set_bind_group(

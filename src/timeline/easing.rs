@@ -5,17 +5,18 @@
 
 use std::sync::Arc;
 
-use crate::plan::{Curves, Knobs, LayerPlan};
+use crate::plan::{Curves, Ease};
 
 /// A cross-fade holds the keys of both sides, so dragging a key adds pieces on every frame. Past
 /// this many, the fade restarts from the previous target, which by then it trails closely.
 const MOST_PIECES: usize = 1024;
 
 #[derive(Clone, Debug)]
-pub struct Easing {
-    pub target: LayerPlan,
+pub struct Easing<Knobs> {
     pub shown: Knobs,
     pub lead: Knobs,
+    target: Knobs,
+    curves: Arc<Curves>,
     ticks_left: u32,
     fading: Option<CrossFade>,
 }
@@ -26,12 +27,13 @@ struct CrossFade {
     share: f64,
 }
 
-impl Easing {
-    pub fn new(layer: &LayerPlan) -> Self {
+impl<Knobs: Ease> Easing<Knobs> {
+    pub fn new(knobs: Knobs, curves: &Arc<Curves>) -> Self {
         Self {
-            target: layer.clone(),
-            shown: layer.knobs,
-            lead: layer.knobs,
+            target: knobs,
+            curves: curves.clone(),
+            shown: knobs,
+            lead: knobs,
             ticks_left: 0,
             fading: None,
         }
@@ -41,17 +43,17 @@ impl Easing {
         self.ticks_left == 0
     }
 
-    pub fn retarget(&mut self, layer: &LayerPlan, ticks: u32) {
-        let recolored = !Arc::ptr_eq(&layer.curves, &self.target.curves);
+    pub fn retarget(&mut self, knobs: Knobs, curves: &Arc<Curves>, ticks: u32) {
+        let recolored = !Arc::ptr_eq(curves, &self.curves);
         if recolored {
             let shown = Some(self.curves()).filter(|shown| shown.pieces.len() <= MOST_PIECES);
             self.fading =
-                Some(CrossFade { from: shown.unwrap_or(self.target.curves.clone()), share: 0.0 });
+                Some(CrossFade { from: shown.unwrap_or(self.curves.clone()), share: 0.0 });
         }
-        if recolored || layer.knobs != self.target.knobs {
+        if recolored || knobs != self.target {
             self.ticks_left = ticks.max(1);
         }
-        self.target = layer.clone();
+        (self.target, self.curves) = (knobs, curves.clone());
     }
 
     /// Moves on by up to one tick.
@@ -61,7 +63,7 @@ impl Easing {
             return next;
         }
         let rate = (2.0 / f64::from(self.ticks_left)).min(1.0);
-        let lead = self.lead.toward(&self.target.knobs, rate);
+        let lead = self.lead.toward(&self.target, rate);
         next.lead = self.lead.toward(&lead, tick_share);
         next.shown = self.shown.toward(&lead, rate * tick_share);
         if let Some(fade) = &mut next.fading {
@@ -76,8 +78,8 @@ impl Easing {
 
     pub fn curves(&self) -> Arc<Curves> {
         match &self.fading {
-            Some(fade) => Arc::new(fade.from.toward(&self.target.curves, fade.share as f32)),
-            None => self.target.curves.clone(),
+            Some(fade) => Arc::new(fade.from.toward(&self.curves, fade.share as f32)),
+            None => self.curves.clone(),
         }
     }
 }

@@ -1,11 +1,9 @@
-//! What one layer of one instance is doing at each tick.
-
-use std::sync::Arc;
+//! What one halo layer of one instance is doing at each tick.
 
 use glam::{Affine3A, UVec3, Vec3};
 
-use super::{TICKS_PER_SECOND, easing::Easing};
-use crate::plan::{Curves, HaloBlock, Knobs, LayerPlan, Variant};
+use super::{Pose, easing::Easing};
+use crate::plan::{Bounds, HaloBlock, HaloKnobs, HaloPlan, SourceBlock, TICKS_PER_SECOND};
 
 const UNITS_PER_TURN: f64 = (1u64 << 32) as f64;
 /// Birth clocks are this many seconds apart at most.
@@ -14,10 +12,13 @@ const CLOCK_RANGE: f64 = 360.0;
 const MOST_STEP_TICKS: u64 = 2048;
 const MOST_STEP_PARTICLE_TICKS: u64 = 1 << 27;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct HaloTimeline {
+    /// Its index in the effect.
+    pub layer: usize,
+    pub plan: HaloPlan,
     stream: UVec3,
-    easing: Easing,
+    easing: Easing<HaloKnobs>,
     tick: u64,
     due_tick: u64,
     born: u32,
@@ -29,32 +30,21 @@ pub struct HaloTimeline {
 
 /// Births, then some ticks with the same parameters.
 #[derive(Clone, Copy, Debug)]
-pub struct Step {
+pub struct HaloStep {
     pub block: HaloBlock,
     pub count: u32,
-}
-
-/// Everything but the state that it takes to place a layer's particles at one moment.
-#[derive(Clone, Debug)]
-pub struct Pose {
-    pub variant: Variant,
-    pub block: HaloBlock,
-    pub count: u32,
-    pub curves: Arc<Curves>,
-    /// From the layer's space to the world.
-    pub transform: Affine3A,
-    /// Every particle's centre is within this of the layer's origin, on each axis.
-    pub extent: Vec3,
 }
 
 impl HaloTimeline {
-    pub(super) fn new(layer: &LayerPlan, stream: UVec3) -> Self {
+    pub(super) fn new(plan: &HaloPlan, layer: usize, stream: UVec3) -> Self {
         // Where the clocks span countless periods, any spread is even; this is the golden ratio's.
-        let periods = CLOCK_RANGE / layer.knobs.wander_period();
+        let periods = CLOCK_RANGE / plan.knobs.wander_period();
         let clock_spread = if periods < 4096.0 { (periods * 65536.0) as u32 } else { 0x9e37_79b9 };
         Self {
             stream,
-            easing: Easing::new(layer),
+            easing: Easing::new(plan.knobs, &plan.curves),
+            plan: plan.clone(),
+            layer,
             tick: 0,
             due_tick: 0,
             born: 0,
@@ -64,16 +54,13 @@ impl HaloTimeline {
         }
     }
 
-    pub(super) fn retarget(&mut self, layer: &LayerPlan, ticks: u32) {
-        self.easing.retarget(layer, ticks);
+    pub(super) fn retarget(&mut self, plan: &HaloPlan, ticks: u32) {
+        self.easing.retarget(plan.knobs, &plan.curves, ticks);
+        self.plan = plan.clone();
     }
 
     pub(super) fn run_to(&mut self, tick: u64) {
         self.due_tick = tick;
-    }
-
-    pub fn variant(&self) -> Variant {
-        self.easing.target.variant
     }
 
     /// Particles that have state, counting those still fading out.
@@ -82,7 +69,7 @@ impl HaloTimeline {
     }
 
     /// The next work for a simulator, until it has caught up with the clock.
-    pub fn next_step(&mut self) -> Option<Step> {
+    pub fn next_step(&mut self) -> Option<HaloStep> {
         let count = self.wanted();
         let longest =
             (MOST_STEP_PARTICLE_TICKS / u64::from(count.max(1))).clamp(1, MOST_STEP_TICKS);
@@ -101,7 +88,7 @@ impl HaloTimeline {
             self.easing = self.easing.advanced(1.0);
         }
         self.born = self.wanted().min(count);
-        Some(Step { block, count })
+        Some(HaloStep { block, count })
     }
 
     /// The layer `ahead` of the way into the next tick, for an instance placed by `transform`.
@@ -116,23 +103,31 @@ impl HaloTimeline {
                 .wrapping_add(phase_step(gradient_turns(now) * ahead)),
             ..self.block(&easing)
         };
+        let (variant, curves) = (self.plan.variant, easing.curves());
+        let transform = transform * knobs.placing.transform();
         Pose {
-            variant: self.variant(),
-            block,
+            variant,
+            source: SourceBlock::Halo(block),
             count: self.born,
-            curves: easing.curves(),
-            transform: transform * knobs.transform(),
-            extent: knobs.extent(),
+            speed_curves: None,
+            transform,
+            bounds: Some(Bounds::about(knobs.extent())),
+            sizes: block.min_size * curves.size.start
+                ..(block.min_size + block.size_range) * curves.size.end,
+            size_scale: variant.size_scale(transform),
+            tint: Vec3::ONE,
+            hue: curves.hue,
+            curves,
         }
     }
 
     fn wanted(&self) -> u32 {
-        let Easing { target, shown, lead, .. } = &self.easing;
-        target.count.max(shown.count.max(lead.count).ceil() as u32)
+        let Easing { shown, lead, .. } = &self.easing;
+        self.plan.count.max(shown.count.max(lead.count).ceil() as u32)
     }
 
-    fn block(&self, easing: &Easing) -> HaloBlock {
-        let (knobs, tiers) = (&easing.shown, easing.target.tiers);
+    fn block(&self, easing: &Easing<HaloKnobs>) -> HaloBlock {
+        let (knobs, tiers) = (&easing.shown, self.plan.tiers);
         // Ids between the two counts are part way through their fade.
         let (solid, gone) =
             (knobs.count.min(easing.lead.count), knobs.count.max(easing.lead.count));
@@ -160,20 +155,12 @@ impl HaloTimeline {
     }
 }
 
-impl Pose {
-    /// Bounds on the particles' sizes, in the look's unit.
-    pub fn sizes(&self) -> std::ops::Range<f32> {
-        let HaloBlock { min_size, size_range, .. } = self.block;
-        min_size * self.curves.size.start..(min_size + size_range) * self.curves.size.end
-    }
-}
-
-fn wander_turns(knobs: &Knobs) -> f64 {
+fn wander_turns(knobs: &HaloKnobs) -> f64 {
     let ticks = knobs.wander_period() * f64::from(TICKS_PER_SECOND);
     if ticks > 0.0 { ticks.recip() } else { 0.0 }
 }
 
-fn gradient_turns(knobs: &Knobs) -> f64 {
+fn gradient_turns(knobs: &HaloKnobs) -> f64 {
     knobs.gradient_speed / 360.0 / f64::from(TICKS_PER_SECOND)
 }
 

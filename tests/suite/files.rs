@@ -112,7 +112,7 @@ fn a_mistake_is_told_with_its_line_key_cause_and_remedy() {
         ),
         ("[[layer]]\nname = 'ring'\nhalo = {}", 6, "layer[1].name", "also named \"ring\""),
         ("[[layer]]\nposition = [1, 2]", 6, "layer[1].position", "three numbers"),
-        ("[[layer]]\nname = 'empty'", 5, "layer[1]", "add a [layer.halo]"),
+        ("[[layer]]\nname = 'empty'", 5, "layer[1]", "or a [layer.halo]"),
         ("[preview]\nfov = 30\nheight = 4", 7, "preview.height", "keep one"),
         ("[preview]\neye = [0, 0, 0]", 6, "preview.eye", "at the target"),
     ] {
@@ -138,6 +138,6 @@ fn scaled_counts_add_up_exactly() {
         let mut effect = Effect::halo();
         effect.scale_particles(total);
         assert_eq!(effect.particles(), u64::from(total));
-        assert_near(effect.layers[0].capacity(), f64::from(total) * 0.72, 1.0);
+        assert_near(effect.needs().unwrap()[0].capacity, f64::from(total) * 0.72, 1.0);
     }
 }

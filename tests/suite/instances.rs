@@ -141,14 +141,8 @@ fn stale_and_foreign_handles_and_broken_transforms_are_refused() {
     let camera = from_above(halofx::Viewport::new(8, 8), 1.0);
     assert_eq!(host.scene.prepare(&mut encoder, &mut view, &camera), Err(SceneError::UnknownView));
 
-    assert_eq!(
-        host.scene.set_transform(instance, Affine3A::NAN),
-        Err(SceneError::TransformNotFinite)
-    );
-    assert_eq!(
-        host.scene.spawn(loaded, Spawn::at(Vec3::INFINITY)),
-        Err(SceneError::TransformNotFinite)
-    );
+    assert_eq!(host.scene.set_transform(instance, Affine3A::NAN), Err(not_finite()));
+    assert_eq!(host.scene.spawn(loaded, Spawn::at(Vec3::INFINITY)), Err(not_finite()));
     host.scene.set_transform(instance, Affine3A::from_translation(Vec3::Y)).unwrap();
     assert_eq!(host.particles(instance)[0].position.y, 1.0);
 
@@ -158,4 +152,8 @@ fn stale_and_foreign_handles_and_broken_transforms_are_refused() {
     host.scene.unload(loaded).unwrap();
     assert_eq!(host.scene.time(successor), Err(SceneError::UnknownInstance));
     assert_eq!(host.scene.unload(loaded), Err(SceneError::UnknownEffect));
+}
+
+fn not_finite() -> SceneError {
+    halofx::EffectError { key: "transform".into(), problem: halofx::Problem::NotFinite }.into()
 }

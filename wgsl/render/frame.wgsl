@@ -1,5 +1,8 @@
 // What a view tells its kernels and draws, once for each batch.
 
+// The most that a half float holds.
+const BRIGHTEST: f32 = 65504.0;
+
 struct Frame {
     // The viewport's size, and its corner in the host's attachments.
     size: vec2f,

@@ -1,4 +1,4 @@
-// Writes a batch's sprites in birth order, and the indirect draw that shows them.
+// Writes a batch's sprites in the order of their slots, and the indirect draw that shows them.
 
 struct DrawArguments {
     vertices: u32,

@@ -1,7 +1,5 @@
 // From a particle to a sprite, and the marks by which `sift` tells `gather` which ones to keep.
 
-const MASKS_PER_GROUP: u32 = GROUP_SLOTS / 32;
-
 struct Marks {
     count: u32,
     // A bit for each of the workgroup's particles.
@@ -20,8 +18,10 @@ fn project(frame: Frame, span: Span, local: Particle) -> Sprite {
         center = floor(center) + 0.5;
         radius = 0.5;
     }
-    let on_screen = all(center + radius > vec2f()) & all(center - radius < frame.size);
+    let reach = radius * select(1.0, 1.4142136, SHAPE == TURNED_SQUARE);
+    let on_screen = all(center + reach > vec2f()) & all(center - reach < frame.size);
     let in_depth = (clip.w > 0.0) & (depth >= frame.depth_range.x) & (depth <= frame.depth_range.y);
-    let visible = on_screen & in_depth & (local.color.a > 0.0);
-    return Sprite(center, select(0.0, radius, visible), depth, local.color);
+    let visible = on_screen & in_depth & (local.color.a > 0.0) & (local.alive != 0);
+    let color = min(local.color * span.tint, vec4f(BRIGHTEST));
+    return Sprite(center, select(0.0, radius, visible), depth, color, local.rotation / 90.0);
 }

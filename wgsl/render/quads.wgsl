@@ -13,7 +13,7 @@ struct Corner {
     @builtin(position) position: vec4f,
     // Pixels from the sprite's centre.
     @location(0) offset: vec2f,
-    @location(1) @interpolate(flat, either) radius: f32,
+    @location(1) @interpolate(flat, either) half_side: vec2f,
     @location(2) @interpolate(flat, either) color: vec4f,
 }
 
@@ -26,8 +26,9 @@ fn vertex(@builtin(vertex_index) index: u32) -> Corner {
     let sprite = unpack_sprite(sprites[frame.first_sprite + rank]);
 
     // Whole pixels, so that every sample of a touched pixel is shaded, whatever the sample count.
-    let start = clamp(floor(sprite.center - sprite.radius), vec2f(), frame.size);
-    let end = clamp(ceil(sprite.center + sprite.radius), vec2f(), frame.size);
+    let side = half_side(sprite);
+    let start = clamp(floor(sprite.center - reach_of(side)), vec2f(), frame.size);
+    let end = clamp(ceil(sprite.center + reach_of(side)), vec2f(), frame.size);
     // A right triangle covers a box when its legs are twice the box's sides.
     let reach = select(1.0, 2.0, single) * (end - start);
     let pixel = start + select(vec2f(), reach, is_far_corner(corner));
@@ -36,7 +37,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Corner {
     return Corner(
         select(vec4f(0.0, 0.0, 0.0, 1.0), position, sprite.radius > 0.0),
         pixel - sprite.center,
-        sprite.radius,
+        side,
         vec4f(sprite.color.rgb * sprite.color.a, sprite.color.a),
     );
 }
@@ -44,10 +45,10 @@ fn vertex(@builtin(vertex_index) index: u32) -> Corner {
 @fragment
 fn fragment(corner: Corner) -> @location(0) vec4f {
     var area: f32;
-    if SHAPE == DISC && corner.radius > STRAIGHT_RIM_RADIUS {
-        area = saturate(corner.radius + 0.5 - length(corner.offset));
+    if SHAPE == DISC && corner.half_side.x > STRAIGHT_RIM_RADIUS {
+        area = saturate(corner.half_side.x + 0.5 - length(corner.offset));
     } else {
-        area = covered_area(corner.offset - 0.5, corner.offset + 0.5, corner.radius);
+        area = covered_area(corner.offset - 0.5, corner.offset + 0.5, corner.half_side);
     }
     return shade(corner.color.rgb * area, select(0.0, corner.color.a * area, COVERS));
 }

@@ -1,8 +1,5 @@
 // Adds the splat buffer to the host's picture.
 
-// The most that a half-float target holds.
-const BRIGHTEST: f32 = 65504.0;
-
 // False where the buffer has one plane.
 override SEVERAL_PLANES: bool;
 

@@ -16,13 +16,15 @@ fn sift(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     let source = sources[work.span];
     let span = spans[work.span];
     var count = 0u;
-    for (var i = lane; i < work.count; i += LANES) {
-        let sprite = project(frame, span, particle(source, work.first_slot + i, work.first_id + i));
+    let slots = occupied(work);
+    for (var i = lane; i < slots; i += LANES) {
+        let local = particle(source, work.first_slot + i, work.first_id + i);
+        let sprite = project(frame, span, local);
         if 2.0 * sprite.radius > frame.splat_width {
             atomicOr(&group_masks[i >> 5], 1u << (i & 31));
             count++;
         } else if CHANNELS > 0 && sprite.radius > 0.0 {
-            splat(frame, sprite, span.plane, work.first_id + i);
+            splat(frame, sprite, span.output, local.id);
         }
     }
     atomicAdd(&group_count, count);

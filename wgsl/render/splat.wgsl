@@ -28,15 +28,15 @@ fn add_to_words(indices: vec4u, steps: vec4f) {
 }
 
 // The share of each of two by two pixels that the sprite lights. `end` is exclusive.
-fn block_weights(frame: Frame, sprite: Sprite, start: vec2i, end: vec2i) -> vec4f {
+fn block_weights(frame: Frame, sprite: Sprite, side: vec2f, start: vec2i, end: vec2i) -> vec4f {
     let a = vec2f(start) - sprite.center;
     let b = vec2f(start + 1) - sprite.center;
     let c = vec2f(min(start + 2, end)) - sprite.center;
     return unoccluded(frame, start, sprite.depth) * vec4f(
-        covered_area(a, b, sprite.radius),
-        covered_area(vec2f(b.x, a.y), vec2f(c.x, b.y), sprite.radius),
-        covered_area(vec2f(a.x, b.y), vec2f(b.x, c.y), sprite.radius),
-        covered_area(b, c, sprite.radius),
+        covered_area(a, b, side),
+        covered_area(vec2f(b.x, a.y), vec2f(c.x, b.y), side),
+        covered_area(vec2f(a.x, b.y), vec2f(b.x, c.y), side),
+        covered_area(b, c, side),
     );
 }
 
@@ -44,8 +44,9 @@ fn splat(frame: Frame, sprite: Sprite, plane: u32, id: u32) {
     let light = sprite.color.rgb * (sprite.color.a * SPLAT_STEPS);
     // Each particle rounds at its own threshold, so that light under one step still counts.
     let dither = uniform_from(id * 0x9e3779b9u);
-    let start = max(vec2i(floor(sprite.center - sprite.radius)), frame.splat_start);
-    let end = min(vec2i(ceil(sprite.center + sprite.radius)), frame.splat_end);
+    let side = half_side(sprite);
+    let start = max(vec2i(floor(sprite.center - reach_of(side))), frame.splat_start);
+    let end = min(vec2i(ceil(sprite.center + reach_of(side))), frame.splat_end);
     if any(start >= end) {
         return;
     }
@@ -53,7 +54,7 @@ fn splat(frame: Frame, sprite: Sprite, plane: u32, id: u32) {
     let columns = splat_tile_columns(frame);
     var block = start;
     loop {
-        let weights = block_weights(frame, sprite, block, end);
+        let weights = block_weights(frame, sprite, side, block, end);
         let at = bitcast<vec2u>(block - frame.splat_start);
         let indices = frame.planes * vec4u(
             splat_pixel(at, columns),

@@ -40,8 +40,8 @@ struct Source {
     // `advance` runs this many ticks, and `particle` looks this share of a tick ahead.
     ticks: u32,
     ahead: f32,
-    first_piece: u32,
-    pieces: u32,
+    // Padded to the size of an emitter's.
+    @size(40) track: vec2u,
 }
 
 // What a particle keeps for life.
@@ -53,6 +53,7 @@ struct Orbit {
     speed: f32,
 }
 
+@group(0) @binding(0) var<storage, read_write> state: array<u32>;
 @group(1) @binding(2) var<uniform> sources: array<Source, BATCH_SPANS>;
 
 // A place across the band, between 0 and 1.
@@ -117,6 +118,10 @@ fn fade(halo: Source, id: u32) -> f32 {
     return saturate((halo.fade_length - f32(bitcast<i32>(id - halo.fade_from))) * halo.fade_rate);
 }
 
+fn occupied(work: Work) -> u32 {
+    return work.count;
+}
+
 fn particle(halo: Source, slot: u32, id: u32) -> Particle {
     let orbit = orbit_of(halo, id);
     let body = random(halo.stream, id, BODY);
@@ -130,13 +135,18 @@ fn particle(halo: Source, slot: u32, id: u32) -> Particle {
     let onward = vec3f(-direction.y, 0.0, -direction.x);
     let height = halo.thickness * (across(body.xy) - 0.5);
     let drift = excursion(halo, orbit, halo.wander_phase + halo.wander_step) - moved;
-    let look = appearance(halo.first_piece, halo.pieces, turn_fraction(angle - halo.gradient_phase));
+    let look = appearance(halo.track, turn_fraction(angle - halo.gradient_phase));
     let clock = turn_fraction(orbit.birth_phase + halo.wander_phase) * halo.wander_period;
     return Particle(
         radius * outward + vec3f(0.0, height, 0.0),
         (halo.min_size + halo.size_range * uniform_from(body.z)) * look.size,
         60.0 * (radius * step * RADIANS_PER_UNIT * onward + drift * outward),
+        0.0,
         vec4f(look.color.rgb, min(look.color.a, 1.0) * fade(halo, id)),
         vec3f(radius, 360.0 * turn_fraction(angle), clock),
+        id,
+        0.0,
+        0,
+        1,
     );
 }

@@ -2,14 +2,13 @@
 
 @group(2) @binding(0) var<storage, read_write> inspected: array<Particle>;
 
-fn in_world(local: Particle, transform: mat4x4f, size_scale: vec2f) -> Particle {
-    return Particle(
-        (transform * vec4f(local.position, 1.0)).xyz,
-        local.size * (size_scale.x + size_scale.y),
-        (transform * vec4f(local.velocity, 0.0)).xyz,
-        local.color,
-        local.polar,
-    );
+fn in_world(local: Particle, span: Span) -> Particle {
+    var placed = local;
+    placed.position = (span.transform * vec4f(local.position, 1.0)).xyz;
+    placed.size *= span.size_scale.x + span.size_scale.y;
+    placed.velocity = (span.transform * vec4f(local.velocity, 0.0)).xyz;
+    placed.color *= span.tint;
+    return placed;
 }
 
 @compute @workgroup_size(LANES)
@@ -19,6 +18,6 @@ fn inspect(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
     let span = spans[work.span];
     for (var i = lane; i < work.count; i += LANES) {
         let local = particle(source, work.first_slot + i, work.first_id + i);
-        inspected[work.first_rank + i] = in_world(local, span.transform, span.size_scale);
+        inspected[work.first_id + i - span.output] = in_world(local, span);
     }
 }

@@ -23,11 +23,24 @@ fn uniform_from(bits: u32) -> f32 {
     return (f32(i32(bits >> 11)) + 0.5) * 0x1p-21f;
 }
 
+// A third number, from the bits that `uniform_from` leaves of two.
+fn spare_bits(bits: vec2u) -> u32 {
+    return (bits.x << 21) | ((bits.y << 21) >> 11);
+}
+
+// A whole number from 0 up to, never reaching, `end`: the high word of their product.
+fn whole_below(end: u32, bits: u32) -> u32 {
+    let high = vec2u(end, bits) >> vec2u(16);
+    let low = vec2u(end, bits) & vec2u(0xffff);
+    let first = high.x * low.y + ((low.x * low.y) >> 16);
+    return high.x * high.y + (first >> 16) + ((low.x * high.y + (first & 0xffff)) >> 16);
+}
+
 // U(U(0, 1/2), U(1/2, 1)).
 fn peaked_from(bits: vec2u) -> f32 {
     let low = 0.5 * uniform_from(bits.x);
     let high = 0.5 + 0.5 * uniform_from(bits.y);
-    return low + (high - low) * uniform_from((bits.x << 21) | ((bits.y << 21) >> 11));
+    return low + (high - low) * uniform_from(spare_bits(bits));
 }
 
 // Normal about 1/2, cut off three deviations away at 0 and 1. A fit to the quantile function,

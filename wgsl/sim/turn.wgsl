@@ -7,6 +7,10 @@ fn turn_fraction(phase: u32) -> f32 {
     return f32(i32(phase >> 8)) * 0x1p-24f;
 }
 
+fn phase_of(turns: f32) -> u32 {
+    return bitcast<u32>(i32((turns - round(turns)) * 0x1p31f)) << 1;
+}
+
 // From -1 to 1 half turns.
 fn half_turns(phase: u32) -> f32 {
     return f32(bitcast<i32>(phase)) * 0x1p-31f;

@@ -1,6 +1,6 @@
 //! `halofx bench`.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use halofx::{
     Camera, DepthDirection, Scene, SceneError, TICKS_PER_SECOND, Target,
@@ -16,6 +16,7 @@ use crate::{
 };
 
 const DT: f32 = 1.0 / TICKS_PER_SECOND as f32;
+const WARMING_FRAME: Duration = Duration::from_millis(200);
 const SETTLE_FRAMES: u32 = 5;
 /// Frames after the timed ones, in which each pass is submitted alone.
 const MOST_PASS_FRAMES: u32 = 10;
@@ -116,6 +117,13 @@ pub fn run(arguments: &Arguments, program_start: Instant) -> Outcome {
     let mut rig = Rig { camera: stage.camera(canvas.viewport()), scene, canvas };
     rig.time(&gpu, Mode::Frame.passes())?;
     let first_frame_ms = milliseconds_since(program_start);
+
+    let mut warming = Duration::ZERO;
+    let steady = stage.steady_after();
+    while warming < steady {
+        gpu.submit(|encoder| rig.scene.update(encoder, WARMING_FRAME.as_secs_f32()))?;
+        warming += WARMING_FRAME;
+    }
 
     let passes = arguments.mode.passes();
     let (timed, pass_frames) =

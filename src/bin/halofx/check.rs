@@ -1,5 +1,6 @@
 //! `halofx check`.
 
+use halofx::Layer;
 use serde_json::{Value, json};
 
 use crate::{
@@ -18,12 +19,9 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let stage = arguments.staging.stage()?;
-    let layers = stage.effect().layers.iter().enumerate().map(|(index, layer)| {
-        let capacity = stage.total(|effect| effect.layers[index].capacity().into());
-        (&layer.name, capacity, stage.total(|effect| effect.layers[index].gpu_bytes()))
-    });
+    let layers = stage.effect().layers.iter().zip(stage.needs());
     if arguments.format.json {
-        let entry = |(name, capacity, bytes)| json!({ "name": name, "capacity": capacity, "gpu_bytes": bytes });
+        let entry = |(layer, (capacity, bytes)): (&Layer, _)| json!({ "name": layer.name, "capacity": capacity, "gpu_bytes": bytes });
         return output::line(json!({
             "layers": Value::from_iter(layers.map(entry)),
             "instances": stage.instances(),
@@ -32,9 +30,11 @@ pub fn run(arguments: &Arguments) -> Outcome {
         }));
     }
     output::line(format_args!("{} is valid", arguments.staging.effect.display()))?;
-    for (name, capacity, bytes) in layers {
-        let bytes = output::bytes(bytes);
-        output::line(format_args!("  layer {name:?}: {capacity} halo particles, {bytes}"))?;
+    for (layer, (capacity, bytes)) in layers {
+        let (name, bytes) = (&layer.name, output::bytes(bytes));
+        let (lead, kind) =
+            if layer.emitter().is_some() { ("room for ", "emitter") } else { ("", "halo") };
+        output::line(format_args!("  layer {name:?}: {lead}{capacity} {kind} particles, {bytes}"))?;
     }
     let (particles, bytes) = (stage.particles(), output::bytes(stage.gpu_bytes()));
     let copies = if stage.instances() > 1 {

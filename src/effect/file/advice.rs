@@ -8,11 +8,12 @@ const UNKNOWN_VALUE: &str = "unknown variant `";
 const ALIKE: f64 = 0.8;
 
 /// Each table, and the lines that open it.
-const TABLES: [(&str, &str); 5] = [
+const TABLES: [(&str, &str); 6] = [
     ("at the top of the file", ""),
     ("under [preview]", "[preview]"),
     ("under [[layer]]", "[[layer]]"),
     ("under [layer.halo]", "[[layer]]\n[layer.halo]"),
+    ("under [layer.emitter]", "[[layer]]\n[layer.emitter]"),
     ("under [layer.look]", "[[layer]]\n[layer.look]"),
 ];
 
@@ -33,7 +34,7 @@ fn unknown_name(message: &str) -> Option<String> {
         .into_iter()
         .find_map(|(kind, opening)| Some((kind, message.strip_prefix(opening)?)))?;
     let (unknown, expected) = rest.rsplit_once("`, expected")?;
-    if let Some(home) = home_of(unknown).filter(|_| kind == "key") {
+    if let Some(home) = home_of(unknown).filter(|_| kind == "key" && !expected.contains(unknown)) {
         return Some(format!("unknown key {unknown:?} in this table; it belongs {home}"));
     }
 

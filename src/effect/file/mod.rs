@@ -1,14 +1,17 @@
 //! Reading effect files.
 
 mod advice;
+mod assets;
+mod emitter;
 mod error;
+mod linked;
 mod tables;
 mod values;
 
 use std::{fs::File, io::Read, path::Path};
 
 pub use error::FileError;
-pub(super) use values::whole;
+pub(super) use values::{some_whole, vector, whole};
 
 use super::Effect;
 
@@ -17,16 +20,18 @@ const VERSION: u32 = 1;
 const MAX_BYTES: u64 = 16 << 20;
 
 impl Effect {
-    /// Reads and validates an effect file.
+    /// Reads and validates an effect file, and the files that it names, which are relative to it.
     ///
     /// # Errors
     /// The file cannot be read, or [`Effect::from_toml`] refuses it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path.as_ref();
-        read_text(path).and_then(|text| Self::from_toml(&text)).map_err(|error| error.in_file(path))
+        let folder = path.parent().unwrap_or(path);
+        let parse = |text: String| linked::relative_to(folder, || Self::from_toml(&text));
+        read_text(path).and_then(parse).map_err(|error| error.in_file(path))
     }
 
-    /// Reads and validates the text of an effect file.
+    /// Reads and validates the text of an effect file. Paths are relative to the working folder.
     ///
     /// # Errors
     /// The first mistake, with its line and key.

@@ -1,10 +1,9 @@
 //! The tables whose shape in a file differs from their shape in Rust.
 
-use glam::Vec3;
 use serde::Deserialize;
 
-use super::whole;
-use crate::effect::{Color, Effect, Halo, Layer, Lens, Look, Preview};
+use super::{values::Vector, whole};
+use crate::effect::{Color, Effect, Emitter, Halo, Layer, Lens, Look, Preview};
 
 /// A key, and what is wrong with it.
 type Mistake = (String, &'static str);
@@ -45,6 +44,7 @@ struct PreviewTable {
     fov: Option<f32>,
     height: Option<f32>,
     background: Option<Color>,
+    spacing: Option<[f32; 2]>,
     bloom: f32,
     tonemap: bool,
 }
@@ -56,19 +56,8 @@ struct LayerTable {
     position: Vector,
     rotation: Vector,
     halo: Option<Halo>,
+    emitter: Option<Emitter>,
     look: Look,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(try_from = "toml::Value")]
-struct Vector(Vec3);
-
-impl TryFrom<toml::Value> for Vector {
-    type Error = &'static str;
-
-    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
-        super::values::triple(&value).map(Self).ok_or("expected three numbers, as in [0, 1.5, 0]")
-    }
 }
 
 /// Reads the list of layers, with a remedy for `[layer]` in place of `[[layer]]`.
@@ -127,19 +116,29 @@ impl PreviewTable {
             target: self.target.map(|target| target.0),
             lens,
             background: self.background.unwrap_or(default.background),
+            spacing: self.spacing.map(Into::into),
         })
     }
 }
 
 impl LayerTable {
     fn into_layer(self, index: usize) -> Result<Layer, Mistake> {
-        let no_source =
-            || (format!("layer[{index}]"), "the layer has no source; add a [layer.halo] table");
+        let refuse = |message| Err((format!("layer[{index}]"), message));
+        let source = match (self.halo, self.emitter) {
+            (Some(halo), None) => halo.into(),
+            (None, Some(emitter)) => emitter.into(),
+            (None, None) => {
+                return refuse(
+                    "the layer has no source; add a [layer.emitter] or a [layer.halo] table",
+                );
+            }
+            _ => return refuse("a layer has one source; put a [[layer]] line before the second"),
+        };
         Ok(Layer {
             name: self.name.unwrap_or_else(|| format!("layer{index}")),
             position: self.position.0,
             rotation: self.rotation.0,
-            source: self.halo.ok_or_else(no_source)?.into(),
+            source,
             look: self.look,
         })
     }

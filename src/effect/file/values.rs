@@ -14,30 +14,40 @@ use crate::effect::{Color, Fuzzy, Interpolation, Track};
 
 /// Reads a whole number, spelled `2` or `2.0`.
 pub fn whole<'de, D: Deserializer<'de>, T: TryFrom<i128>>(deserializer: D) -> Result<T, D::Error> {
-    let number = match Value::deserialize(deserializer)? {
+    whole_from(&Value::deserialize(deserializer)?).map_err(D::Error::custom)
+}
+
+pub fn some_whole<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
+    whole(deserializer).map(Some)
+}
+
+fn whole_from<T: TryFrom<i128>>(value: &Value) -> Result<T, String> {
+    let number = match *value {
         Value::Integer(number) => number.into(),
         Value::Float(number) if number.fract() == 0.0 => number as i128,
-        other => {
-            return Err(D::Error::custom(format!(
-                "expected a whole number, not {}",
-                describe(&other)
-            )));
-        }
+        _ => return Err(format!("expected a whole number, not {}", describe(value))),
     };
     T::try_from(number).map_err(|_| match number {
-        ..0 => D::Error::custom(format!("{number} is too low; use a number from 0 up")),
-        _ => D::Error::custom(format!("{number} is too large; use a smaller number")),
+        ..0 => format!("{number} is too low; use a number from 0 up"),
+        _ => format!("{number} is too large; use a smaller number"),
     })
 }
 
-pub fn triple(value: &Value) -> Option<Vec3> {
+pub fn vector<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec3, D::Error> {
+    Vec3::from_value(&Value::deserialize(deserializer)?).map_err(D::Error::custom)
+}
+
+#[derive(Default, Deserialize)]
+pub struct Vector(#[serde(deserialize_with = "vector")] pub Vec3);
+
+fn triple(value: &Value) -> Option<Vec3> {
     match value.as_array()?.as_slice() {
         [x, y, z] => Some(Vec3::new(number(x)?, number(y)?, number(z)?)),
         _ => None,
     }
 }
 
-fn number(value: &Value) -> Option<f32> {
+pub fn number(value: &Value) -> Option<f32> {
     value.as_float().or(value.as_integer().map(|whole| whole as f64)).map(|number| number as f32)
 }
 
@@ -52,7 +62,7 @@ fn describe(value: &Value) -> String {
     }
 }
 
-/// What a track can hold.
+/// What a track or a fuzzy value can hold.
 pub trait Key: Sized {
     fn from_value(value: &Value) -> Result<Self, String>;
 }
@@ -60,6 +70,18 @@ pub trait Key: Sized {
 impl Key for f32 {
     fn from_value(value: &Value) -> Result<Self, String> {
         number(value).ok_or_else(|| format!("expected a number, not {}", describe(value)))
+    }
+}
+
+impl Key for u32 {
+    fn from_value(value: &Value) -> Result<Self, String> {
+        whole_from(value)
+    }
+}
+
+impl Key for Vec3 {
+    fn from_value(value: &Value) -> Result<Self, String> {
+        triple(value).ok_or_else(|| "expected three numbers, as in [0, 1.5, 0]".into())
     }
 }
 
@@ -99,7 +121,7 @@ impl<'de> Deserialize<'de> for Color {
 }
 
 /// A table, a list or any other value. Read this way, a mistake inside keeps its own place.
-enum Spelling<Table, Item> {
+pub enum Spelling<Table, Item> {
     Table(Table),
     List(Vec<Item>),
     Other(Value),
@@ -148,24 +170,75 @@ impl<'de, Table: Deserialize<'de>, Item: Deserialize<'de>> Visitor<'de>
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct FuzzyTable {
-    min: Option<f32>,
-    max: Option<f32>,
-    mean: Option<f32>,
-    spread: Option<f32>,
+    min: Option<Value>,
+    max: Option<Value>,
+    mean: Option<Value>,
+    spread: Option<Value>,
 }
 
-impl<'de> Deserialize<'de> for Fuzzy {
+/// What a fuzzy value can hold.
+pub trait Spreads: Key + Copy {
+    fn around(self, spread: &Value) -> Result<Fuzzy<Self>, String>;
+}
+
+impl Spreads for f32 {
+    fn around(self, spread: &Value) -> Result<Fuzzy, String> {
+        Ok(Fuzzy::around(self, Self::from_value(spread)?))
+    }
+}
+
+impl Spreads for u32 {
+    fn around(self, spread: &Value) -> Result<Fuzzy<Self>, String> {
+        let spread = Self::from_value(spread)?;
+        let min =
+            self.checked_sub(spread).ok_or("a count cannot be negative; narrow its spread")?;
+        Ok(Fuzzy { min, max: self.saturating_add(spread) })
+    }
+}
+
+impl Spreads for Vec3 {
+    fn around(self, spread: &Value) -> Result<Fuzzy<Self>, String> {
+        let spread =
+            number(spread).map_or_else(|| Self::from_value(spread), |all| Ok(Self::splat(all)));
+        Ok(Fuzzy::around(self, spread?))
+    }
+}
+
+impl Spreads for Color {
+    fn around(self, spread: &Value) -> Result<Fuzzy<Self>, String> {
+        let spread = number(spread)
+            .map_or_else(|| Self::from_value(spread), |all| Ok(Self(Vec3::splat(all))))?;
+        Ok(Fuzzy { min: Self(self.0 - spread.0), max: Self(self.0 + spread.0) })
+    }
+}
+
+/// From the values of `min`, `max`, `mean` and `spread`. `None` if they are not one pair.
+pub fn fuzzy_from<T: Spreads>(keys: [Option<Value>; 4]) -> Result<Option<Fuzzy<T>>, String> {
+    Ok(Some(match keys {
+        [Some(min), Some(max), None, None] => {
+            Fuzzy { min: T::from_value(&min)?, max: T::from_value(&max)? }
+        }
+        [None, None, Some(mean), spread] => {
+            T::from_value(&mean)?.around(&spread.unwrap_or(0.into()))?
+        }
+        _ => return Ok(None),
+    }))
+}
+
+impl<'de, T: Spreads> Deserialize<'de> for Fuzzy<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let fuzzy = match Spelling::<FuzzyTable, Value>::deserialize(deserializer)? {
-            Spelling::List(_) => None,
-            Spelling::Other(value) => number(&value).map(Self::from),
-            Spelling::Table(table) => match (table.min, table.max, table.mean, table.spread) {
-                (Some(min), Some(max), None, None) => Some(Self { min, max }),
-                (None, None, Some(mean), spread) => Some(Self::around(mean, spread.unwrap_or(0.0))),
-                _ => None,
-            },
+        const RANGES: &str = "a range is written { min, max } or { mean, spread }";
+        let constant = |value| {
+            T::from_value(&value).map(Self::from).map_err(|cause| format!("{cause}; {RANGES}"))
         };
-        fuzzy.ok_or_else(|| D::Error::custom("expected a number, { min, max } or { mean, spread }"))
+        let fuzzy = match Spelling::<FuzzyTable, Value>::deserialize(deserializer)? {
+            Spelling::List(parts) => constant(parts.into()),
+            Spelling::Other(value) => constant(value),
+            Spelling::Table(FuzzyTable { min, max, mean, spread }) => {
+                fuzzy_from([min, max, mean, spread]).and_then(|fuzzy| fuzzy.ok_or(RANGES.into()))
+            }
+        };
+        fuzzy.map_err(D::Error::custom)
     }
 }
 

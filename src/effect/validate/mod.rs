@@ -1,7 +1,12 @@
 //! The rules that an effect must meet, whether it came from a file or from code.
 
+mod emitter;
+mod error;
+
 use std::ops::RangeInclusive;
 
+pub use emitter::{collider, contact, force, positive};
+pub use error::{EffectError, Problem, Within};
 use glam::Vec3;
 
 use super::{Color, Effect, Fuzzy, Halo, Layer, Lens, Look, Preview, Source, Track};
@@ -12,6 +17,10 @@ pub const MAX_COUNT: u32 = 500_000_000;
 pub const MAX_LAYERS: usize = 1024;
 /// The most keys in a track.
 pub const MAX_KEYS: usize = 256;
+/// The most bursts, forces or colliders in a list, and the most sub-emitters of one layer.
+pub const MAX_ITEMS: usize = 64;
+/// The longest lifetime, in seconds: what a particle's 30-bit time of birth can span.
+pub const MAX_LIFETIME: f64 = 60_000.0;
 
 /// Large enough for any scene, and small enough that no product in a kernel overflows.
 const LARGEST: f64 = 1e6;
@@ -19,91 +28,19 @@ const SMALLEST: f64 = 1e-6;
 /// Sprites carry colour as half floats.
 const BRIGHTEST: f64 = 60_000.0;
 
-/// A parameter that an effect cannot have.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{key}: {problem}")]
-pub struct EffectError {
-    /// Where it is, as in `layer[0].halo.min_radius`.
-    pub key: String,
-    /// What is wrong with it.
-    pub problem: Problem,
-}
-
-/// What is wrong with a parameter.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Problem {
-    /// A number is outside its range, or is NaN.
-    #[error("{value:?} is out of range; use a number from {} to {}", allowed.start(), allowed.end())]
-    OutOfRange {
-        /// The number given.
-        value: f32,
-        /// The numbers allowed.
-        allowed: RangeInclusive<f64>,
-    },
-    /// A count, or the length of a list, is outside its range.
-    #[error("{count} is out of range; use from {} to {}", allowed.start(), allowed.end())]
-    BadCount {
-        /// The count given.
-        count: u64,
-        /// The counts allowed.
-        allowed: RangeInclusive<u64>,
-    },
-    /// A range's ends are the wrong way round.
-    #[error("the minimum, {min}, is above the maximum, {max}; lower the one or raise the other")]
-    Reversed {
-        /// The lower end given.
-        min: f32,
-        /// The upper end given.
-        max: f32,
-    },
-    /// A fuzzy value reaches below 0.
-    #[error("it runs from {} to {}, and cannot be negative; raise it or narrow its spread", .0.min, .0.max)]
-    ReachesBelowZero(Fuzzy),
-    /// The effect has nothing in it.
-    #[error("the effect has no layers; add a [[layer]] with a [layer.halo]")]
-    NoLayers,
-    /// A track has too few or too many keys.
-    #[error("the track has {0} keys; give it from 1 to {MAX_KEYS}")]
-    KeyCount(usize),
-    /// Two layers have one name.
-    #[error("an earlier layer is also named {0:?}; give each layer its own name")]
-    DuplicateName(String),
-    /// The camera stands on what it looks at.
-    #[error("the eye is at the target, so the camera has no direction; move one of them")]
-    EyeAtTarget,
-    /// A live edit changed something that only a new load can.
-    #[error("this cannot change while the effect runs; load the changed effect and spawn it anew")]
-    Structural,
-}
-
-impl EffectError {
-    pub(crate) fn new(key: impl Into<String>, problem: Problem) -> Self {
-        Self { key: key.into(), problem }
-    }
-
-    fn inside(self, table: &str) -> Self {
-        Self::new(format!("{table}.{}", self.key), self.problem)
-    }
-}
-
 type Checked = Result<(), EffectError>;
 
 impl Effect {
-    /// Checks every parameter, as loading does. Needs no adapter.
-    ///
-    /// # Errors
-    /// The first parameter that is not allowed.
-    pub fn validate(&self) -> Result<(), EffectError> {
+    /// Checks each parameter on its own. The plan checks how they fit together.
+    pub(crate) fn check_parameters(&self) -> Result<(), EffectError> {
         number("transition", self.transition, 0.0..=60.0)?;
-        preview(&self.preview).map_err(|error| error.inside("preview"))?;
+        preview(&self.preview).within("preview")?;
         if self.layers.is_empty() {
             return Err(EffectError::new("layer", Problem::NoLayers));
         }
         count("layer", self.layers.len() as u64, 1..=MAX_LAYERS as u64)?;
         self.layers.iter().enumerate().try_for_each(|(index, each)| {
-            layer(each, &self.layers[..index])
-                .map_err(|error| error.inside(&format!("layer[{index}]")))
+            layer(each, &self.layers[..index]).within(format_args!("layer[{index}]"))
         })
     }
 }
@@ -121,6 +58,8 @@ fn preview(preview: &Preview) -> Checked {
         Lens::Perspective { fov } => number("fov", fov, 0.01..=179.0)?,
         Lens::Orthographic { height } => number("height", height, SMALLEST..=LARGEST)?,
     }
+    let steps = preview.spacing.iter().flat_map(|spacing| spacing.to_array());
+    steps.into_iter().try_for_each(|step| number("spacing", step, 0.0..=LARGEST))?;
     color("background", preview.background)
 }
 
@@ -131,9 +70,12 @@ fn layer(layer: &Layer, earlier: &[Layer]) -> Checked {
     vector("position", layer.position)?;
     vector("rotation", layer.rotation)?;
     match &layer.source {
-        Source::Halo(source) => halo(source).map_err(|error| error.inside("halo"))?,
+        Source::Halo(source) => {
+            halo(source).within("halo").and(halo_look(&layer.look).within("look"))?
+        }
+        Source::Emitter(source) => emitter::emitter(source).within("emitter")?,
     }
-    look(&layer.look).map_err(|error| error.inside("look"))
+    look(&layer.look).within("look")
 }
 
 fn halo(halo: &Halo) -> Checked {
@@ -148,16 +90,55 @@ fn halo(halo: &Halo) -> Checked {
     number("gradient_speed", halo.gradient_speed, -LARGEST..=LARGEST)
 }
 
+fn halo_look(look: &Look) -> Checked {
+    let plain = Look::default();
+    let given = [
+        ("tint", look.tint != plain.tint),
+        ("size_over_speed", look.size_over_speed != plain.size_over_speed),
+        ("color_over_speed", look.color_over_speed != plain.color_over_speed),
+        ("alpha_over_speed", look.alpha_over_speed != plain.alpha_over_speed),
+        ("rotation", look.rotation != plain.rotation),
+        ("spin", look.spin != plain.spin),
+        ("spin_over_life", look.spin_over_life != plain.spin_over_life),
+        ("spin_over_speed", look.spin_over_speed != plain.spin_over_speed),
+    ];
+    let first = given.into_iter().find(|(_, given)| *given);
+    first.map_or(Ok(()), |(key, _)| Err(EffectError::new(key, Problem::EmittersOnly)))
+}
+
 fn look(look: &Look) -> Checked {
-    if look.size.min < 0.0 && look.size.min < look.size.max {
-        return Err(EffectError::new("size", Problem::ReachesBelowZero(look.size)));
-    }
-    number("size", look.size.min, 0.0..=LARGEST)?;
-    number("size", look.size.max, 0.0..=LARGEST)?;
-    ordered("size", look.size.min, look.size.max)?;
-    track("size_over_life", &look.size_over_life, |key, value| number(key, value, 0.0..=1000.0))?;
+    let share = |key: &str, value| number(key, value, 0.0..=1.0);
+    let signed_factor = |key: &str, value| number(key, value, -1000.0..=1000.0);
+    fuzzy("size", look.size, 0.0..=LARGEST)?;
+    factor_track("size_over_life", &look.size_over_life)?;
+    factor_track("size_over_speed", &look.size_over_speed)?;
     track("color", &look.color, color)?;
-    track("alpha", &look.alpha, |key, value| number(key, value, 0.0..=1.0))
+    track("color_over_speed", &look.color_over_speed, color)?;
+    color("tint", look.tint.min).and(color("tint", look.tint.max))?;
+    track("alpha", &look.alpha, share)?;
+    track("alpha_over_speed", &look.alpha_over_speed, share)?;
+    fuzzy("rotation", look.rotation, -LARGEST..=LARGEST)?;
+    fuzzy("spin", look.spin, -LARGEST..=LARGEST)?;
+    track("spin_over_life", &look.spin_over_life, signed_factor)?;
+    track("spin_over_speed", &look.spin_over_speed, signed_factor)
+}
+
+fn fuzzy(key: &str, value: Fuzzy, allowed: RangeInclusive<f64>) -> Checked {
+    if *allowed.start() >= 0.0 && value.min < 0.0 && value.min < value.max {
+        return Err(EffectError::new(key, Problem::ReachesBelowZero(value)));
+    }
+    number(key, value.min, allowed.clone())?;
+    number(key, value.max, allowed)?;
+    ordered(key, value.min, value.max)
+}
+
+/// Whether a track of factors changes nothing.
+pub fn is_one(track: &Track<f32>) -> bool {
+    matches!(track.keys[..], [(_, 1.0)])
+}
+
+fn factor_track(key: &str, factors: &Track<f32>) -> Checked {
+    track(key, factors, |key, value| number(key, value, 0.0..=1000.0))
 }
 
 fn track<T: Copy>(key: &str, track: &Track<T>, check: impl Fn(&str, T) -> Checked) -> Checked {
@@ -173,22 +154,22 @@ fn track<T: Copy>(key: &str, track: &Track<T>, check: impl Fn(&str, T) -> Checke
     })
 }
 
-fn color(key: &str, color: Color) -> Checked {
+pub fn color(key: &str, color: Color) -> Checked {
     color.0.to_array().into_iter().try_for_each(|channel| number(key, channel, 0.0..=BRIGHTEST))
 }
 
-fn vector(key: &str, vector: Vec3) -> Checked {
+pub fn vector(key: &str, vector: Vec3) -> Checked {
     vector.to_array().into_iter().try_for_each(|part| number(key, part, -1e9..=1e9))
 }
 
-fn number(key: &str, value: f32, allowed: RangeInclusive<f64>) -> Checked {
+pub fn number(key: &str, value: f32, allowed: RangeInclusive<f64>) -> Checked {
     if (*allowed.start() as f32..=*allowed.end() as f32).contains(&value) {
         return Ok(());
     }
     Err(EffectError::new(key, Problem::OutOfRange { value, allowed }))
 }
 
-fn count(key: &str, count: u64, allowed: RangeInclusive<u64>) -> Checked {
+pub fn count(key: &str, count: u64, allowed: RangeInclusive<u64>) -> Checked {
     if allowed.contains(&count) {
         return Ok(());
     }

@@ -1,13 +1,39 @@
-use glam::{Affine3A, DVec3, EulerRot, FloatExt, Quat, Vec3};
+use std::sync::Arc;
 
-use crate::effect::{Halo, Layer};
+use glam::{DVec3, FloatExt, Vec3};
+
+use super::{Curves, Ease, SourceVariant, Variant, placing::Placing};
+use crate::effect::{Distribution, Halo, Layer};
 
 /// How much of the birth radius the wander can add: `WANDER_LIMIT` in `sim/halo.wgsl`.
 const WANDER_LIMIT: f64 = 0.9;
 
-/// Every number of a layer that eases when it is edited.
+#[derive(Clone, Debug)]
+pub struct HaloPlan {
+    pub variant: Variant,
+    pub distribution: Distribution,
+    pub count: u32,
+    pub tiers: u32,
+    pub knobs: HaloKnobs,
+    pub curves: Arc<Curves>,
+}
+
+impl HaloPlan {
+    pub(super) fn new(layer: &Layer, halo: &Halo, curves: Arc<Curves>) -> Self {
+        Self {
+            variant: Variant::new(SourceVariant::Halo(halo.distribution), &layer.look),
+            distribution: halo.distribution,
+            count: halo.count,
+            tiers: halo.tiers,
+            knobs: HaloKnobs::new(layer, halo),
+            curves,
+        }
+    }
+}
+
+/// Every number of a halo layer that eases when it is edited.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Knobs {
+pub struct HaloKnobs {
     pub count: f64,
     pub min_radius: f64,
     pub max_radius: f64,
@@ -18,13 +44,11 @@ pub struct Knobs {
     pub gradient_speed: f64,
     pub min_size: f64,
     pub max_size: f64,
-    pub position: DVec3,
-    pub rotation: Quat,
+    pub placing: Placing,
 }
 
-impl Knobs {
-    pub fn new(layer: &Layer, halo: &Halo) -> Self {
-        let turn = layer.rotation.map(f32::to_radians);
+impl HaloKnobs {
+    fn new(layer: &Layer, halo: &Halo) -> Self {
         Self {
             count: halo.count.into(),
             min_radius: halo.min_radius.into(),
@@ -35,33 +59,7 @@ impl Knobs {
             gradient_speed: halo.gradient_speed.into(),
             min_size: layer.look.size.min.into(),
             max_size: layer.look.size.max.into(),
-            position: layer.position.into(),
-            rotation: Quat::from_euler(EulerRot::YXZ, turn.y, turn.x, turn.z),
-        }
-    }
-
-    /// A share of the way to `to`. Exact at both ends, and for every number that does not change.
-    pub fn toward(&self, to: &Self, share: f64) -> Self {
-        if share >= 1.0 {
-            return *to;
-        }
-        let still = share <= 0.0 || self.rotation == to.rotation;
-        Self {
-            count: self.count.lerp(to.count, share),
-            min_radius: self.min_radius.lerp(to.min_radius, share),
-            max_radius: self.max_radius.lerp(to.max_radius, share),
-            thickness: self.thickness.lerp(to.thickness, share),
-            speed: self.speed.lerp(to.speed, share),
-            pingpong: self.pingpong.lerp(to.pingpong, share),
-            gradient_speed: self.gradient_speed.lerp(to.gradient_speed, share),
-            min_size: self.min_size.lerp(to.min_size, share),
-            max_size: self.max_size.lerp(to.max_size, share),
-            position: self.position + (to.position - self.position) * share,
-            rotation: if still {
-                self.rotation
-            } else {
-                self.rotation.slerp(to.rotation, share as f32).normalize()
-            },
+            placing: Placing::new(layer),
         }
     }
 
@@ -86,9 +84,21 @@ impl Knobs {
             self.max_radius + (self.wander_amplitude() / 2.0).min(WANDER_LIMIT * self.max_radius);
         DVec3::new(reach, self.thickness / 2.0, reach).as_vec3()
     }
+}
 
-    /// From the layer's space to the instance's.
-    pub fn transform(&self) -> Affine3A {
-        Affine3A::from_rotation_translation(self.rotation, self.position.as_vec3())
+impl Ease for HaloKnobs {
+    fn part_way(&self, to: &Self, share: f64) -> Self {
+        Self {
+            count: self.count.lerp(to.count, share),
+            min_radius: self.min_radius.lerp(to.min_radius, share),
+            max_radius: self.max_radius.lerp(to.max_radius, share),
+            thickness: self.thickness.lerp(to.thickness, share),
+            speed: self.speed.lerp(to.speed, share),
+            pingpong: self.pingpong.lerp(to.pingpong, share),
+            gradient_speed: self.gradient_speed.lerp(to.gradient_speed, share),
+            min_size: self.min_size.lerp(to.min_size, share),
+            max_size: self.max_size.lerp(to.max_size, share),
+            placing: self.placing.part_way(&to.placing, share),
+        }
     }
 }

@@ -1,0 +1,1 @@
+@group(0) @binding(2) var host_depth: texture_multisampled_2d<f32>;

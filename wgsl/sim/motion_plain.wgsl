@@ -1,0 +1,3 @@
+fn own_motion(particle: Moving, parameters: u32) -> Moving {
+    return motion(particle);
+}
