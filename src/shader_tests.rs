@@ -108,7 +108,7 @@ fn structs_lie_in_wgsl_as_they_do_in_rust() {
     );
     assert_eq!(
         layout(&module, "Span"),
-        pod_layout!(Span: transform, size_scale, output, count, first_slot, first_id, first_group, first_rank,
+        pod_layout!(Span: transform, size_scale, first_output, count, first_slot, first_id, first_group, first_rank,
             tint, first_tally, tallies)
     );
     assert_eq!(
@@ -118,7 +118,7 @@ fn structs_lie_in_wgsl_as_they_do_in_rust() {
     assert_eq!(layout(&module, "Batch"), block_layout!(Batch: spans, groups));
     assert_eq!(
         layout(&module, "Frame"),
-        block_layout!(Frame: size, origin, splat_start, splat_end, hues, planes, depth_range,
+        block_layout!(Frame: size, origin, splat_start, splat_end, hues, to_hues, planes, adds, depth_range,
             depth_texel, depth_sign, splat_width, sifted, corners, first_sprite, draw_index)
     );
     assert_eq!(layout(&module, "PackedSprite").0 as u64, SPRITE_BYTES);
@@ -189,31 +189,36 @@ fn constants_agree_with_rust() {
     assert_eq!(constant(&parse(&Shader::Resolve(SplatRead::Texture)), "ROW_WORDS"), ROW_WORDS);
 }
 
-/// Any one adapter takes only one of the two tunings by itself.
+/// Any one adapter takes only one of the two shapes by itself.
 #[cfg(all(feature = "headless", feature = "files"))]
 #[test]
-fn both_ways_of_reading_splats_give_one_picture() {
+fn kernels_shaped_for_a_gpu_and_for_a_software_driver_give_one_picture() {
+    use wgpu::DeviceType::{Cpu, DiscreteGpu};
+
     use crate::{
-        Drawing, Effect, Target,
-        headless::{Canvas, Gpu, Player, Stage},
-        render::Tuning,
+        Builtin, Drawing, Effect, Scene, Spawn, Target,
+        headless::{Canvas, Gpu, Stage},
     };
     let gpu = Gpu::new().unwrap();
-    let four_layers = Effect::halo();
-    let one_hue = Effect { layers: four_layers.layers[2..3].to_vec(), ..four_layers.clone() };
-    for effect in [four_layers, one_hue] {
-        let stage = Stage::grid(effect, 1, Some(50_000)).unwrap();
-        let scene = Player::new(&gpu, &stage).unwrap().scene;
-        let target = Target::new(wgpu::TextureFormat::Rgba16Float);
-        let [hardware, software] = [Tuning::HARDWARE, Tuning::SOFTWARE].map(|tuning| {
+    let mut effects: Vec<_> =
+        Builtin::ALL.iter().map(|each| Effect::from_toml(each.text).unwrap()).collect();
+    effects.push(Effect { layers: effects[0].layers[2..3].to_vec(), ..effects[0].clone() });
+    for effect in effects {
+        let stage = Stage::grid(effect, 1, Some(20_000)).unwrap();
+        let [hardware, software] = [DiscreteGpu, Cpu].map(|adapter| {
+            let mut scene = Scene::shaped_for(&gpu.device, adapter).unwrap();
+            let loaded = scene.load(stage.effect()).unwrap();
+            let instance = scene.spawn(loaded, Spawn::default()).unwrap();
+            scene.seek(instance, 2.0).unwrap();
+            gpu.submit(|encoder| scene.update(encoder, 0.0)).unwrap();
+            let target = Target::new(wgpu::TextureFormat::Rgba16Float);
             let mut canvas = Canvas::new(&gpu, &scene, target, 333, 187).unwrap();
-            canvas.view = scene.tuned_view(target, tuning).unwrap();
-            canvas.view.drawing = Drawing::Splats;
-            let picture = canvas.render(&gpu, &scene, &stage.camera(canvas.viewport())).unwrap();
-            assert_eq!(canvas.view.stats().splat_particles, 50_000);
-            picture
+            [Drawing::Splats, Drawing::Quads].map(|drawing| {
+                canvas.view.drawing = drawing;
+                canvas.render(&gpu, &scene, &stage.camera(canvas.viewport())).unwrap()
+            })
         });
-        assert!(hardware.total_light().z > 100.0);
+        assert!(hardware[0].total_light().max_element() > 10.0);
         assert!(hardware == software);
     }
 }

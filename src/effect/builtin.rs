@@ -9,12 +9,20 @@ pub struct Builtin {
     pub text: &'static str,
 }
 
-const HALO: Builtin =
-    Builtin { name: "halo", text: include_str!("../../examples/effects/halo.toml") };
+macro_rules! builtin {
+    ($name:literal) => {
+        Builtin {
+            name: $name,
+            text: include_str!(concat!("../../examples/effects/", $name, ".toml")),
+        }
+    };
+}
+
+const HALO: Builtin = builtin!("halo");
 
 impl Builtin {
     /// Every built-in effect.
-    pub const ALL: &[Self] = &[HALO];
+    pub const ALL: &[Self] = &[HALO, builtin!("firework"), builtin!("sparks"), builtin!("wisps")];
 
     /// The built-in effect of this name.
     pub fn named(name: &str) -> Option<Self> {

@@ -15,7 +15,7 @@ pub use arena::{Arena, LastingBuffer};
 pub use buffer::{GrowingBuffer, binding_limit, create_buffer};
 pub use layouts::{Binding, CachedGroup, Layout, Layouts};
 pub use pipelines::Pipelines;
-pub use recipes::{Attachments, Channels, Draw, Kernel, Pipeline, Planes};
+pub use recipes::{Attachments, Draw, Kernel, Pipeline, Planes, Splats};
 pub use shaders::{DepthRead, EXPORTED, SplatRead};
 #[cfg(test)]
 pub use shaders::{Shader, SourceKind};

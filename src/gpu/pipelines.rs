@@ -45,14 +45,17 @@ impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
 #[derive(Debug)]
 pub struct Pipelines {
     pub layouts: Layouts,
+    /// What kind of adapter the kernels are shaped for.
+    pub adapter: wgpu::DeviceType,
     modules: Cache<Shader, wgpu::ShaderModule>,
     kernels: Cache<Kernel, wgpu::ComputePipeline>,
     draws: Cache<(Draw, Attachments), wgpu::RenderPipeline>,
 }
 
 impl Pipelines {
-    pub fn new(device: &wgpu::Device) -> Self {
+    pub fn new(device: &wgpu::Device, adapter: wgpu::DeviceType) -> Self {
         Self {
+            adapter,
             layouts: Layouts::new(device),
             modules: Cache::new(),
             kernels: Cache::new(),
@@ -96,7 +99,7 @@ impl Pipelines {
 
     pub fn kernel(&self, kernel: &Kernel) -> Result<wgpu::ComputePipeline, DeviceError> {
         self.kernels.get(self.device(), kernel, || {
-            let recipe = kernel.recipe();
+            let recipe = kernel.recipe(self.adapter);
             self.device().create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(&format!("halofx {kernel:?}")),
                 layout: Some(&self.layout(&recipe)),

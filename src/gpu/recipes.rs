@@ -8,13 +8,13 @@ use crate::{
     plan::{AreaKind, Features, MotionCode, Outline, SourceVariant},
 };
 
-/// How many words of the splat buffer a particle adds to in each pixel.
+/// `SPLATS` in `render/splat.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Channels {
+pub enum Splats {
     /// It only marks particles for quads.
-    None = 0,
-    One = 1,
-    Three = 3,
+    None,
+    OneHue,
+    Paired,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -26,7 +26,7 @@ pub enum Kernel {
     Fly(Features, Option<Arc<MotionCode>>),
     Capture(DepthRead),
     Inspect(SourceVariant),
-    Sift(SourceVariant, Outline, Channels, DepthRead),
+    Sift(SourceVariant, Outline, Splats, DepthRead),
     Gather(SourceVariant, Outline),
 }
 
@@ -79,11 +79,22 @@ fn shape(outline: Outline) -> Constant {
 }
 
 impl Kernel {
-    pub(super) fn recipe(&self) -> Recipe {
+    /// A software driver runs a workgroup's lanes in turn, so few of them fetch a span's parameters
+    /// fewer times. It also ends a shader after 65,535 loop iterations, so long kernels need many.
+    fn lanes(&self, adapter: wgpu::DeviceType) -> Constant {
+        let is_long = match self {
+            Self::Tick(_) => true,
+            Self::Fly(features, _) => features.intersects(Features::STEERED | Features::COLLIDES),
+            _ => false,
+        };
+        ("LANES", if adapter == wgpu::DeviceType::Cpu && !is_long { 8.0 } else { 64.0 })
+    }
+
+    pub(super) fn recipe(&self, adapter: wgpu::DeviceType) -> Recipe {
         let step = |shader, features| {
             (shader, vec![Layout::Step], vec![source(SourceVariant::Emitter(features))])
         };
-        let (shader, own_groups, constants) = match *self {
+        let (shader, own_groups, mut constants) = match *self {
             Self::Tick(spread) => (Shader::Tick, vec![], vec![source(SourceVariant::Halo(spread))]),
             Self::Listen => step(Shader::Listen, Features::CHILD),
             Self::Allot(features) => step(Shader::Allot, features),
@@ -103,10 +114,10 @@ impl Kernel {
             Self::Inspect(of) => {
                 (Shader::Inspect(of.into()), vec![Layout::Output], vec![source(of)])
             }
-            Self::Sift(of, outline, channels, read) => (
+            Self::Sift(of, outline, splats, read) => (
                 Shader::Sift(of.into(), read),
                 vec![Layout::ViewKernel, Layout::Splats(read)],
-                vec![source(of), shape(outline), ("CHANNELS", f64::from(channels as u8))],
+                vec![source(of), shape(outline), ("SPLATS", f64::from(splats as u8))],
             ),
             Self::Gather(of, outline) => (
                 Shader::Gather(of.into()),
@@ -114,6 +125,7 @@ impl Kernel {
                 vec![source(of), shape(outline)],
             ),
         };
+        constants.push(self.lanes(adapter));
         let groups =
             [Layout::Output, Layout::Work].into_iter().chain(own_groups).map(Some).collect();
         Recipe { shader, groups, constants }

@@ -6,9 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use glam::Vec3;
-
-use super::Piece;
+use super::{Hues, Piece};
 use crate::effect::{Color, Interpolation, Look, Track, validate::is_one};
 
 /// Keeps the inverse of a piece's length finite.
@@ -18,25 +16,9 @@ const SHORTEST_PIECE: f32 = 1e-12;
 pub struct Curves {
     /// In order, the first from 0.
     pub pieces: Vec<Piece>,
-    /// Set if every colour is a multiple of one.
-    pub hue: Option<Hue>,
+    pub hues: Option<Hues>,
     /// Bounds on the size factor.
     pub size: Range<f32>,
-}
-
-/// A colour whose largest channel is 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hue(pub Vec3);
-
-impl Hue {
-    /// Black has every hue, and counts as white.
-    pub fn of(color: Vec3) -> Self {
-        Self(if color.max_element() > 0.0 { color / color.max_element() } else { Vec3::ONE })
-    }
-
-    pub fn matches(self, other: Self) -> bool {
-        self.0.abs_diff_eq(other.0, 1e-5)
-    }
 }
 
 /// Factors over life and over speed, each `None` where it is always 1.
@@ -100,12 +82,13 @@ impl Curves {
             }
         });
 
-        let lit = color.values().filter(|color| color.max_element() > 0.0);
-        let mut hues = lit.map(Hue::of);
-        let first = hues.next().unwrap_or(Hue(Vec3::ONE));
+        let mut blends = color.values().zip(color.values().skip(1).chain(color.values().last()));
+        let stepped = color.interpolation == Interpolation::Step;
         Self {
             pieces,
-            hue: hues.all(|hue| hue.matches(first)).then_some(first),
+            hues: blends.try_fold(Hues::default(), |hues, (a, b)| {
+                hues.with_blend([a, if stepped { a } else { b }])
+            }),
             size: size.values().fold(f32::MAX, f32::min)..size.values().fold(0.0, f32::max),
         }
     }
@@ -125,7 +108,11 @@ impl Curves {
             blend([self.size.start, self.size.end], [to.size.start, to.size.end], share);
         Self {
             pieces,
-            hue: self.hue.filter(|hue| to.hue.is_some_and(|other| hue.matches(other))),
+            hues: self
+                .hues
+                .zip(to.hues)
+                .and_then(|(a, b)| a.union(b))
+                .filter(|hues| hues.count() <= 1),
             size: smallest..largest,
         }
     }

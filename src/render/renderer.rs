@@ -12,8 +12,8 @@ use super::{
 use crate::{
     effect::Blend,
     gpu::{
-        Binding, BlockList, CachedGroup, Channels, DepthRead, DeviceError, Draw, GrowingBuffer,
-        Kernel, Layout, Pipeline, Pipelines, Planes, Uploader,
+        Binding, BlockList, CachedGroup, DepthRead, DeviceError, Draw, GrowingBuffer, Kernel,
+        Layout, Pipeline, Pipelines, Planes, Splats, Uploader,
     },
     plan::Variant,
     sim::{Ledger, WorkList, chunk_slots},
@@ -21,14 +21,13 @@ use crate::{
 
 /// Everything that a view of `target` can need to draw layers of `variant`.
 pub fn pipelines_for(variant: Variant, target: Target) -> impl Iterator<Item = Pipeline> {
-    let splats = [Channels::Three, Channels::One]
+    let ways = [Splats::Paired, Splats::OneHue]
         .into_iter()
         .filter(move |_| variant.blend == Blend::Additive);
-    splats
-        .map(move |channels| sift_kernel(variant, channels, target.depth_read()))
+    ways.map(move |splats| sift_kernel(variant, splats, target.depth_read()))
         .chain([
             Kernel::Gather(variant.source, variant.outline),
-            sift_kernel(variant, Channels::None, DepthRead::None),
+            sift_kernel(variant, Splats::None, DepthRead::None),
         ])
         .map(Pipeline::Kernel)
         .chain([Pipeline::Draw(Draw::Quads(variant.outline, variant.blend), target.attachments())])
@@ -41,8 +40,8 @@ pub fn resolve_pipelines(target: Target, tuning: Tuning) -> [Pipeline; 2] {
     })
 }
 
-fn sift_kernel(variant: Variant, channels: Channels, read: DepthRead) -> Kernel {
-    Kernel::Sift(variant.source, variant.outline, channels, read)
+fn sift_kernel(variant: Variant, splats: Splats, read: DepthRead) -> Kernel {
+    Kernel::Sift(variant.source, variant.outline, splats, read)
 }
 
 /// What a view's last `prepare` recorded. An emitter counts with all its slots, full or not.
@@ -226,8 +225,10 @@ impl Renderer {
             origin: viewport.origin.as_ivec2(),
             splat_start: rect.start,
             splat_end: rect.end,
-            hues: palette.matrix(),
-            planes: palette.planes(),
+            hues: palette.basis,
+            to_hues: palette.basis.inverse_or_zero(),
+            adds: palette.adds,
+            planes: palette.planes,
             depth_range: projector.depth_range,
             depth_texel: depth_size.as_vec2().recip(),
             depth_sign: if self.target.is_reversed() { -1.0 } else { 1.0 },
@@ -258,12 +259,12 @@ impl Renderer {
                 Ok::<(), DeviceError>(())
             };
             if job.sifts() {
-                let (channels, read) = match splatting.filter(|_| job.route != Route::Quads) {
-                    Some(splatting) => (splatting.palette.channels(), self.target.depth_read()),
-                    None => (Channels::None, DepthRead::None),
+                let (splats, read) = match splatting.filter(|_| job.route != Route::Quads) {
+                    Some(splatting) => (splatting.palette.splats(), self.target.depth_read()),
+                    None => (Splats::None, DepthRead::None),
                 };
                 let output = self.splats.for_kernel(layouts, read, backdrop);
-                run(sift_kernel(job.variant, channels, read), output)?;
+                run(sift_kernel(job.variant, splats, read), output)?;
             }
             if job.has_quads() {
                 let Sprites { buffer, for_kernel, .. } = &mut self.sprites[job.sprite_buffer];
@@ -306,7 +307,7 @@ impl Renderer {
             }
         }
         if let Some(splatting) = splatting {
-            let planes = if splatting.palette.planes() > 1 { Planes::Several } else { Planes::One };
+            let planes = if splatting.palette.planes > 1 { Planes::Several } else { Planes::One };
             self.calls.push(DrawCall {
                 pipeline: pipelines.draw(
                     Draw::Resolve(self.tuning.splat_read, planes),

@@ -1,12 +1,12 @@
 //! Chooses between splats and quads.
 
-use glam::{Mat3, Vec3};
+use glam::Mat3;
 
 use super::{
     Tuning,
     footprint::{Footprint, Rect},
 };
-use crate::{effect::Blend, gpu::Channels, plan::Hue, sim::Run, timeline::Pose};
+use crate::{effect::Blend, gpu::Splats, plan::Hues, sim::Run, timeline::Pose};
 
 /// Particles up to this many pixels wide are splatted. Past it, a particle's atomic adds cost more
 /// than its triangles.
@@ -70,9 +70,9 @@ impl Splatting {
         let splatting = Self {
             first_rank,
             rect: small.clone().map(|item| item.footprint.rect).reduce(Rect::union)?,
-            palette: small
-                .clone()
-                .fold(Palette::default(), |palette, item| palette.with(item.pose.hue)),
+            palette: Palette::new(
+                small.clone().try_fold(Hues::default(), |hues, item| hues.union(item.pose.hues?)),
+            ),
         };
         let particles: u64 = small.map(|item| u64::from(item.run.count)).sum();
         let wanted = match drawing {
@@ -93,9 +93,7 @@ impl Splatting {
 
     fn words(&self) -> u64 {
         let tiles = (self.rect.end - self.rect.start + TILE_SIDE - 1) / TILE_SIDE;
-        (tiles.x * TILE_SIDE) as u64
-            * (tiles.y * TILE_SIDE) as u64
-            * u64::from(self.palette.planes())
+        (tiles.x * TILE_SIDE) as u64 * (tiles.y * TILE_SIDE) as u64 * u64::from(self.palette.planes)
     }
 }
 
@@ -110,61 +108,26 @@ fn route(item: &Item, first_rank: usize) -> Route {
     }
 }
 
-/// What the splat buffer's planes stand for. With a plane for its hue, a particle makes a third of
-/// the atomic adds.
-#[derive(Clone, Copy, Debug)]
-pub enum Palette {
-    Hues([Option<Hue>; 3]),
-    Rgb,
-}
-
-impl Default for Palette {
-    fn default() -> Self {
-        Self::Hues([None; 3])
-    }
+/// The colours whose light the splat buffer counts.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Palette {
+    /// The colours, as columns.
+    pub basis: Mat3,
+    /// The words of a pixel: one for each colour.
+    pub planes: u32,
+    /// Atomic adds for each pixel of a splat.
+    pub adds: u32,
 }
 
 impl Palette {
-    fn with(self, hue: Option<Hue>) -> Self {
-        let (Self::Hues(mut hues), Some(hue)) = (self, hue) else {
-            return Self::Rgb;
-        };
-        match hues.iter_mut().find(|held| held.is_none_or(|held| held.matches(hue))) {
-            Some(place) => place.get_or_insert(hue),
-            None => return Self::Rgb,
-        };
-        Self::Hues(hues)
+    fn new(hues: Option<Hues>) -> Self {
+        let few = hues.and_then(|hues| {
+            Some(Self { basis: hues.basis()?, planes: hues.count().max(1) as u32, adds: 1 })
+        });
+        few.unwrap_or(Self { basis: Mat3::IDENTITY, planes: 3, adds: 2 })
     }
 
-    pub fn planes(self) -> u32 {
-        match self {
-            Self::Hues(hues) => hues.iter().flatten().count() as u32,
-            Self::Rgb => 3,
-        }
-    }
-
-    pub fn channels(self) -> Channels {
-        match self {
-            Self::Hues(_) => Channels::One,
-            Self::Rgb => Channels::Three,
-        }
-    }
-
-    pub fn plane_of(self, hue: Option<Hue>) -> u32 {
-        let (Self::Hues(hues), Some(hue)) = (self, hue) else {
-            return 0;
-        };
-        hues.iter().flatten().position(|held| held.matches(hue)).unwrap_or(0) as u32
-    }
-
-    /// From the planes' light to RGB.
-    pub fn matrix(self) -> Mat3 {
-        match self {
-            Self::Hues(hues) => {
-                let [x, y, z] = hues.map(|hue| hue.map_or(Vec3::ZERO, |hue| hue.0));
-                Mat3::from_cols(x, y, z)
-            }
-            Self::Rgb => Mat3::IDENTITY,
-        }
+    pub fn splats(self) -> Splats {
+        if self.planes > 1 { Splats::Paired } else { Splats::OneHue }
     }
 }

@@ -94,11 +94,10 @@ impl Schedule {
             if self.jobs.last().is_some_and(|job| job.route != route) {
                 work.end_batch();
             }
-            let plane = splatting.map_or(0, |splatting| splatting.palette.plane_of(item.pose.hue));
             let placement = Placement {
                 transform: footprint.transform,
                 size_scale: footprint.size_scale,
-                output: plane,
+                first_output: 0,
             };
             let batch = work.push_pose(&item.run, &item.pose, placement);
             self.jobs.resize_with(batch + 1, || Job {

@@ -10,16 +10,12 @@ pub struct Tuning {
 
 impl Tuning {
     /// An estimate from bytes moved and triangle rates.
-    pub const HARDWARE: Self = Self { words_per_saved_quad: 16, splat_read: SplatRead::Buffer };
+    const HARDWARE: Self = Self { words_per_saved_quad: 16, splat_read: SplatRead::Buffer };
     /// Measured on lavapipe, where triangles are set up on one core and a fragment's buffer load
     /// costs more than a copy into a texture.
-    pub const SOFTWARE: Self = Self { words_per_saved_quad: 96, splat_read: SplatRead::Texture };
+    const SOFTWARE: Self = Self { words_per_saved_quad: 96, splat_read: SplatRead::Texture };
 
-    pub fn of(device: &wgpu::Device) -> Self {
-        if device.adapter_info().device_type == wgpu::DeviceType::Cpu {
-            Self::SOFTWARE
-        } else {
-            Self::HARDWARE
-        }
+    pub fn of(adapter: wgpu::DeviceType) -> Self {
+        if adapter == wgpu::DeviceType::Cpu { Self::SOFTWARE } else { Self::HARDWARE }
     }
 }

@@ -25,8 +25,11 @@ struct Shared {
 }
 
 impl Compiler {
-    pub(super) fn new(device: &wgpu::Device) -> Self {
-        Self(Arc::new(Shared { pipelines: Pipelines::new(device), known: Mutex::default() }))
+    pub(super) fn new(device: &wgpu::Device, adapter: wgpu::DeviceType) -> Self {
+        Self(Arc::new(Shared {
+            pipelines: Pipelines::new(device, adapter),
+            known: Mutex::default(),
+        }))
     }
 
     /// Compiles what the effect needs in the scene's views, so that loading it is quick.

@@ -94,12 +94,20 @@ impl Scene {
     /// # Errors
     /// The device has no compute shaders, or its limits are too low.
     pub fn new(device: &wgpu::Device) -> Result<Self, SceneError> {
+        Self::shaped_for(device, device.adapter_info().device_type)
+    }
+
+    /// With the kernels and draws that suit this kind of adapter, whatever the device's own is.
+    pub(crate) fn shaped_for(
+        device: &wgpu::Device,
+        adapter: wgpu::DeviceType,
+    ) -> Result<Self, SceneError> {
         static SCENES: AtomicU64 = AtomicU64::new(0);
         check_limits(&device.limits())?;
         Ok(Self {
             settings: Settings::default(),
             id: SCENES.fetch_add(1, Ordering::Relaxed),
-            compiler: Compiler::new(device),
+            compiler: Compiler::new(device, adapter),
             ticker: Ticker::new(device)?,
             effects: SlotMap::default(),
             world: World::default(),

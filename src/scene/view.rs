@@ -61,10 +61,7 @@ impl Scene {
     /// # Errors
     /// The device cannot blend into the target, or lacks its sample count.
     pub fn view(&self, target: Target) -> Result<View, SceneError> {
-        self.tuned_view(target, Tuning::of(self.compiler.pipelines().device()))
-    }
-
-    pub(crate) fn tuned_view(&self, target: Target, tuning: Tuning) -> Result<View, SceneError> {
+        let tuning = Tuning::of(self.compiler.pipelines().adapter);
         self.compiler.add_target(target, tuning)?;
         let renderer = Renderer::new(self.compiler.pipelines().device(), target, tuning)?;
         Ok(View {

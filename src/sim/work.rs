@@ -28,7 +28,7 @@ pub struct Batch {
 pub struct Span {
     pub transform: Mat4,
     pub size_scale: Vec2,
-    pub output: u32,
+    pub first_output: u32,
     pub count: u32,
     pub first_slot: u32,
     pub first_id: u32,
@@ -45,7 +45,7 @@ pub struct Span {
 pub struct Placement {
     pub transform: Mat4,
     pub size_scale: Vec2,
-    pub output: u32,
+    pub first_output: u32,
 }
 
 #[derive(Debug)]
@@ -161,7 +161,7 @@ impl WorkList {
         self.spans.push(Span {
             transform: placement.transform,
             size_scale: placement.size_scale,
-            output: placement.output,
+            first_output: placement.first_output,
             count: run.count,
             first_slot: run.first_slot,
             first_id: run.first_id,

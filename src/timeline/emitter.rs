@@ -14,7 +14,7 @@ use super::{
 use crate::{
     effect::Space,
     plan::{
-        AGE_UNITS_PER_TICK, EmitterBlock, EmitterKnobs, EmitterPlan, Features, Hue, Room,
+        AGE_UNITS_PER_TICK, EmitterBlock, EmitterKnobs, EmitterPlan, Features, Hues, Room,
         SourceBlock, TICKS_PER_SECOND, largest_scale,
     },
 };
@@ -253,9 +253,12 @@ impl EmitterTimeline {
     /// The layer `ahead` ticks after its last, for an instance placed by `transform`.
     pub(super) fn pose(&self, transform: Affine3A, ahead: f64) -> Pose {
         let (plan, knobs, curves) = (&self.plan, &self.easing.shown, &self.step.curves);
-        let [least_tint, most_tint] = knobs.tint.map(Hue::of);
-        let one_tint = least_tint.matches(most_tint) && !plan.features.contains(Features::TINTED);
-        let hues = curves.hue.zip(plan.speed_curves.hue).filter(|_| one_tint);
+        let hues = || {
+            curves
+                .hues?
+                .times(plan.speed_curves.hues?)?
+                .times(Hues::default().with_blend(knobs.tint)?)
+        };
         let [life, speed] = [curves, &plan.speed_curves].map(|curves| &curves.size);
         Pose {
             variant: plan.variant,
@@ -271,7 +274,7 @@ impl EmitterTimeline {
             sizes: knobs.size.x * life.start * speed.start..knobs.size.y * life.end * speed.end,
             size_scale: plan.variant.size_scale(transform),
             tint: Vec3::ONE,
-            hue: hues.map(|(life, speed)| Hue::of(life.0 * speed.0 * most_tint.0)),
+            hues: hues().filter(|_| !plan.features.contains(Features::TINTED)),
         }
     }
 }

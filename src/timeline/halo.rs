@@ -116,7 +116,7 @@ impl HaloTimeline {
                 ..(block.min_size + block.size_range) * curves.size.end,
             size_scale: variant.size_scale(transform),
             tint: Vec3::ONE,
-            hue: curves.hue,
+            hues: curves.hues,
             curves,
         }
     }

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     effect::{EffectError, Problem, Space},
-    plan::{Hue, LayerPlan, MAX_REPLAY_SECONDS, Plan, Room, TICKS_PER_SECOND},
+    plan::{LayerPlan, MAX_REPLAY_SECONDS, Plan, Room, TICKS_PER_SECOND},
 };
 
 /// One instance's passage through time. Calls are noted, and land in the next [`Self::advance`].
@@ -212,7 +212,7 @@ impl Playback {
                 self.emitters.layers[rank].pose(transform, ahead)
             }
         };
-        Pose { tint: self.tint, hue: pose.hue.map(|hue| Hue::of(hue.0 * self.tint)), ..pose }
+        Pose { tint: self.tint, hues: pose.hues.and_then(|hues| hues.tinted(self.tint)), ..pose }
     }
 }
 

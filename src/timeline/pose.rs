@@ -2,7 +2,7 @@ use std::{ops::Range, sync::Arc};
 
 use glam::{Affine3A, Vec2, Vec3};
 
-use crate::plan::{Bounds, Curves, Hue, SourceBlock, Variant};
+use crate::plan::{Bounds, Curves, Hues, SourceBlock, Variant};
 
 /// Everything but the state that it takes to place a layer's particles at one moment.
 #[derive(Clone, Debug)]
@@ -22,6 +22,5 @@ pub struct Pose {
     /// Factors on a size that give its width in world units (x) and in pixels (y).
     pub size_scale: Vec2,
     pub tint: Vec3,
-    /// Set if every colour is a multiple of one.
-    pub hue: Option<Hue>,
+    pub hues: Option<Hues>,
 }

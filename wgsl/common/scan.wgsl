@@ -5,7 +5,7 @@ struct Sums {
     total: vec2u,
 }
 
-var<workgroup> lane_values: array<vec2u, LANES>;
+var<workgroup> lane_values: array<vec2u, MOST_LANES>;
 
 // Lanes from `lanes` on must give zero. Call it once in a kernel.
 fn sum_lanes(lane: u32, lanes: u32, value: vec2u) -> Sums {

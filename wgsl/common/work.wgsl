@@ -1,7 +1,9 @@
 // Maps a workgroup to its particles. One dispatch covers a batch: a list of spans, each a run of
 // slots that one instance owns.
 
-const LANES: u32 = 64;
+// From 8 to `MOST_LANES`.
+override LANES: u32;
+const MOST_LANES: u32 = 64;
 // Several particles a lane, so that an instance's parameters are fetched once for many.
 const GROUP_SLOTS: u32 = 1024;
 const MASKS_PER_GROUP: u32 = GROUP_SLOTS / 32;
@@ -17,9 +19,8 @@ struct Span {
     transform: mat4x4f,
     // A particle's width is size * (x / w + y), with w from the transform.
     size_scale: vec2f,
-    // Drawing: the plane of the splat buffer that holds this span's hue. Inspecting: the id that
-    // comes first in the output.
-    output: u32,
+    // Inspecting: the id that comes first in the output.
+    first_output: u32,
     count: u32,
     first_slot: u32,
     first_id: u32,

@@ -10,9 +10,12 @@ struct Frame {
     // The part of the viewport that the splat buffer covers. The end is exclusive.
     splat_start: vec2i,
     splat_end: vec2i,
-    // The colour of each plane of the splat buffer.
+    // The colours whose light the splat buffer counts, and the inverse.
     hues: mat3x3f,
+    to_hues: mat3x3f,
+    // The words of a pixel, and how many of them a splat adds to.
     planes: u32,
+    adds: u32,
     // Particles outside these depths are not drawn.
     depth_range: vec2f,
     // One over the size of the host's depth buffer.
@@ -56,7 +59,17 @@ fn splat_pixel(pixel: vec2u, tile_columns: u32) -> u32 {
     return (((pixel.y >> 2) * tile_columns + (pixel.x >> 2)) << 4) | ((pixel.y & 3) << 2) | (pixel.x & 3);
 }
 
-// A splat word counts light in steps of 2^-15 above its lowest bit, so up to 65,536. No sum
-// touches the lowest bit, which is left to say that the word has overflowed.
+// With one hue, a pixel's word counts light in steps of 2^-15 above its lowest bit, so up to 65,536.
+// No sum touches the lowest bit, which is left to say that the word has overflowed.
 const SPLAT_STEPS: f32 = 32768.0;
 const SPLAT_OVERFLOWED: u32 = 1;
+
+// With more, a pixel's second word holds 16 bits each of the first two hues, in steps of 2^-12, and
+// its third word those of the second and third. Its first word counts what they carry out, in 10
+// bits for each hue, and stops when they are full.
+const PAIRED_STEPS: f32 = 4096.0;
+const MOST_CARRIES: u32 = 1023;
+
+fn unpack_carries(word: u32) -> vec3u {
+    return vec3u(word, word >> 10, word >> 20) & vec3u(MOST_CARRIES);
+}

@@ -20,18 +20,21 @@ fn list_marked(group: u32, lane: u32) -> u32 {
         atomicStore(&marked_before, 0u);
     }
     workgroupBarrier();
+    // Only the last workgroup needs the sum if it has no sprites of its own.
+    let idle = (marks[group].count == 0) & (group < batch.groups - 1);
     var before = 0u;
-    for (var earlier = lane; earlier < group; earlier += LANES) {
+    for (var earlier = lane; earlier < select(group, 0u, idle); earlier += LANES) {
         before += marks[earlier].count;
     }
     atomicAdd(&marked_before, before);
-    if lane < MASKS_PER_GROUP {
+    let masks = select(0u, MASKS_PER_GROUP, marks[group].count > 0);
+    for (var own = lane; own < masks; own += LANES) {
         var rank = 0u;
-        for (var earlier = 0u; earlier < lane; earlier++) {
+        for (var earlier = 0u; earlier < own; earlier++) {
             rank += countOneBits(marks[group].masks[earlier]);
         }
-        for (var mask = marks[group].masks[lane]; mask != 0; mask &= mask - 1) {
-            marked[rank] = lane * 32 + firstTrailingBit(mask);
+        for (var mask = marks[group].masks[own]; mask != 0; mask &= mask - 1) {
+            marked[rank] = own * 32 + firstTrailingBit(mask);
             rank++;
         }
     }

@@ -37,19 +37,30 @@ fn vertex(@builtin(vertex_index) index: u32) -> Corner {
     );
 }
 
-fn plane_light(index: u32) -> f32 {
+fn halves(word: u32) -> vec2u {
+    return vec2u(word & 0xffff, word >> 16);
+}
+
+// The light of each hue in a pixel.
+fn light_at(index: u32, planes: u32) -> vec3f {
     let word = splat_word(index);
-    return select(f32(i32(word >> 1)) / SPLAT_STEPS, BRIGHTEST, (word & SPLAT_OVERFLOWED) != 0);
+    if SEVERAL_PLANES {
+        let carries = unpack_carries(word);
+        let third = select(0u, splat_word(index + planes - 1), planes > 2);
+        let steps = (carries << vec3u(16)) + vec3u(halves(splat_word(index + 1)), 0) + vec3u(0, halves(third));
+        return select(vec3f(vec3i(steps)) / PAIRED_STEPS, vec3f(BRIGHTEST), carries == vec3u(MOST_CARRIES));
+    }
+    return vec3f(select(f32(i32(word >> 1)) / SPLAT_STEPS, BRIGHTEST, (word & SPLAT_OVERFLOWED) != 0), 0.0, 0.0);
 }
 
 @fragment
 fn fragment(corner: Corner) -> Added {
     let pixel = bitcast<vec2u>(vec2i(corner.pixel));
     let index = splat_pixel(pixel, corner.tile_columns) * select(1u, corner.planes, SEVERAL_PLANES);
-    var light = plane_light(index) * corner.first_hue;
+    let each = light_at(index, corner.planes);
+    var light = each.x * corner.first_hue;
     if SEVERAL_PLANES {
-        // With two planes the third hue is black.
-        light += plane_light(index + 1) * corner.second_hue + plane_light(index + corner.planes - 1) * corner.third_hue;
+        light += each.y * corner.second_hue + each.z * corner.third_hue;
     }
     return Added(shade(min(light, vec3f(BRIGHTEST)), 0.0), select(0u, 0xffffffffu, any(light > vec3f())));
 }

@@ -5,8 +5,10 @@ var<workgroup> group_count: atomic<u32>;
 
 @compute @workgroup_size(LANES)
 fn sift(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    if lane < MASKS_PER_GROUP {
-        atomicStore(&group_masks[lane], 0u);
+    for (var mask = lane; mask < MASKS_PER_GROUP; mask += LANES) {
+        atomicStore(&group_masks[mask], 0u);
+    }
+    if lane == 0 {
         atomicStore(&group_count, 0u);
     }
     workgroupBarrier();
@@ -23,15 +25,15 @@ fn sift(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         if 2.0 * sprite.radius > frame.splat_width {
             atomicOr(&group_masks[i >> 5], 1u << (i & 31));
             count++;
-        } else if CHANNELS > 0 && sprite.radius > 0.0 {
-            splat(frame, sprite, span.output, local.id);
+        } else if SPLATS != NO_SPLATS && sprite.radius > 0.0 {
+            splat(frame, sprite, local.id);
         }
     }
     atomicAdd(&group_count, count);
     workgroupBarrier();
 
-    if lane < MASKS_PER_GROUP {
-        marks[group.x].masks[lane] = atomicLoad(&group_masks[lane]);
+    for (var mask = lane; mask < MASKS_PER_GROUP; mask += LANES) {
+        marks[group.x].masks[mask] = atomicLoad(&group_masks[mask]);
     }
     if lane == 0 {
         marks[group.x].count = atomicLoad(&group_count);

@@ -131,8 +131,8 @@ fn report(step: Step, work: Work, lane: u32, census: Census) {
     workgroupBarrier();
 
     let account = &accounts[step.account];
-    if lane < MASKS_PER_GROUP {
-        tallies[work.tally].free[lane] = atomicLoad(&free_masks[lane]);
+    for (var mask = lane; mask < MASKS_PER_GROUP; mask += LANES) {
+        tallies[work.tally].free[mask] = atomicLoad(&free_masks[mask]);
     }
     if lane < 3 {
         atomicMin(&(*account).low[lane], atomicLoad(&group_bounds[lane]));
@@ -153,9 +153,11 @@ fn fly(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lan
     let source = sources[work.span];
     let step = step_at(source.step);
     let in_use = select(work.count, slots_in_use(step, work), step.length > 0);
-    if lane < MASKS_PER_GROUP {
-        atomicStore(&free_masks[lane], slots_before(lane, work.count) & ~slots_before(lane, in_use));
-        atomicStore(&group_bounds[lane % 6], 0x7fffffffi);
+    for (var mask = lane; mask < MASKS_PER_GROUP; mask += LANES) {
+        atomicStore(&free_masks[mask], slots_before(mask, work.count) & ~slots_before(mask, in_use));
+    }
+    if lane < 6 {
+        atomicStore(&group_bounds[lane], 0x7fffffffi);
         atomicStore(&group_lives, 0u);
         atomicStore(&group_extent, 0u);
     }
