@@ -10,7 +10,7 @@ use halofx::{
 
 use crate::support::*;
 
-fn wall(device: &wgpu::Device, target: Target) -> wgpu::RenderPipeline {
+pub fn wall(device: &wgpu::Device, target: Target) -> wgpu::RenderPipeline {
     let module = device.create_shader_module(wgpu::include_wgsl!("wall.wgsl"));
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,

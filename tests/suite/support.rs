@@ -1,10 +1,12 @@
 //! What the tests share.
 
 use halofx::{
-    Camera, Drawing, Effect, EffectId, Halo, InstanceId, Layer, Look, Particle, Reference, Scene,
-    SizeUnit, Spawn, Target, Viewport,
-    glam::{Vec3, camera::rh},
-    headless::{Canvas, Comparison, Gpu, ParticleReader, Picture, Tolerance},
+    Camera, Control, Drawing, Effect, EffectId, Emitter, Halo, InstanceId, Layer, Look, Particle,
+    Reference, Report, Scene, SizeUnit, Spawn, Target, Viewport,
+    glam::{Affine3A, Vec3, camera::rh},
+    headless::{
+        Canvas, Comparison, Gpu, ParticleReader, Picture, Playtime, Stage, Tolerance, compare,
+    },
     wgpu::TextureFormat,
 };
 
@@ -180,4 +182,112 @@ pub fn worst_difference(a: &Picture, b: &Picture) -> f32 {
 pub fn assert_near(found: impl Into<f64>, wanted: impl Into<f64>, within: f64) {
     let (found, wanted) = (found.into(), wanted.into());
     assert!((found - wanted).abs() <= within, "{found} is not within {within} of {wanted}");
+}
+
+/// An effect of one emitter layer, named "a", with these keys. More tables and layers may follow.
+#[track_caller]
+pub fn emitter(keys: &str) -> Effect {
+    Effect::from_toml(&emitter_file(keys)).unwrap_or_else(|error| panic!("{error}"))
+}
+
+pub fn emitter_file(keys: &str) -> String {
+    format!("[[layer]]\nname = 'a'\n[layer.emitter]\n{keys}")
+}
+
+/// The lines that start a second emitter layer.
+pub fn layer(name: &str) -> String {
+    format!("\n[[layer]]\nname = '{name}'\n[layer.emitter]\n")
+}
+
+pub fn emitter_of(effect: &mut Effect) -> &mut Emitter {
+    effect.emitters_mut().next().unwrap()
+}
+
+/// Holds the GPU to the CPU for this long.
+#[track_caller]
+pub fn assert_twins_agree(gpu: &Gpu, effect: &Effect, seconds: f64) {
+    let (stage, playtime) = (Stage::new(effect.clone()).unwrap(), Playtime::new(seconds).unwrap());
+    let comparison = compare(gpu, &stage, playtime, Tolerance::default(), |_| {}).unwrap();
+    assert!(comparison.agrees(), "{comparison}");
+    assert!(comparison.borderline * 50 <= comparison.particles, "{comparison}");
+}
+
+impl Host {
+    /// The GPU's particles after each tick, of an effect on which the CPU agrees.
+    #[track_caller]
+    pub fn history(&mut self, effect: &Effect, seconds: f64) -> Vec<Vec<Particle>> {
+        assert_twins_agree(&self.gpu, effect, seconds);
+        let (loaded, instance) = self.start(effect, Spawn::default());
+        let mut history = vec![self.particles(instance)];
+        for _ in 0..(seconds * 60.0).round() as u32 {
+            self.update(TICK);
+            history.push(self.particles(instance));
+        }
+        assert_eq!(
+            self.report(instance).dropped() > 0,
+            effect.layers.iter().any(|each| each.emitter().unwrap().capacity.is_some())
+        );
+        self.scene.unload(loaded).unwrap();
+        history
+    }
+
+    /// The last of [`Self::history`], with no stop at each tick.
+    #[track_caller]
+    pub fn after(&mut self, effect: &Effect, seconds: f64) -> Vec<Particle> {
+        assert_twins_agree(&self.gpu, effect, seconds);
+        let (loaded, instance) = self.start(effect, Spawn::default());
+        self.scene.seek(instance, seconds).unwrap();
+        self.update(0.0);
+        let particles = self.particles(instance);
+        self.scene.unload(loaded).unwrap();
+        particles
+    }
+
+    pub fn report(&self, instance: InstanceId) -> Report {
+        self.scene.report(instance).unwrap().expect("every update is waited for")
+    }
+}
+
+impl Twins {
+    pub fn control(&mut self, control: Control) {
+        self.host.scene.control(self.instance, control).unwrap();
+        self.reference.control(control).unwrap();
+    }
+
+    pub fn set_transform(&mut self, transform: Affine3A) {
+        self.host.scene.set_transform(self.instance, transform).unwrap();
+        self.reference.set_transform(transform).unwrap();
+    }
+
+    /// One tick from the GPU's own state, for effects that amplify rounding.
+    #[track_caller]
+    pub fn shared_tick(&mut self) -> Vec<Particle> {
+        self.host.reader.share_state(&self.host.scene, self.instance, &mut self.reference).unwrap();
+        self.update(TICK);
+        self.particles()
+    }
+}
+
+pub fn at(x: f32, y: f32, z: f32) -> Affine3A {
+    Affine3A::from_translation(Vec3::new(x, y, z))
+}
+
+pub fn of_layer(particles: &[Particle], layer: usize) -> Vec<Particle> {
+    particles.iter().filter(|particle| particle.layer == layer).copied().collect()
+}
+
+#[track_caller]
+pub fn assert_close(found: Vec3, wanted: impl Into<Vec3>, within: f32) {
+    let wanted = wanted.into();
+    assert!(found.distance(wanted) <= within, "{found} is not within {within} of {wanted}");
+}
+
+/// Kolmogorov and Smirnov's test that values are uniform from 0 to 1, at a level of 1 in 10,000.
+pub fn is_uniform(values: impl IntoIterator<Item = f32>) -> bool {
+    let mut values: Vec<f32> = values.into_iter().collect();
+    values.sort_by(f32::total_cmp);
+    let count = values.len() as f32;
+    let gaps =
+        values.iter().enumerate().map(|(rank, value)| (value - (rank as f32 + 0.5) / count).abs());
+    count >= 500.0 && gaps.fold(0.0, f32::max) * count.sqrt() < 2.23
 }
