@@ -22,6 +22,7 @@ const FLIGHT: &str = wgsl!(
     "sim/collider",
     "sim/depth",
     "sim/sweep",
+    "sim/ground",
     "sim/contact",
     "sim/event",
     "sim/fly"

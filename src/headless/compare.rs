@@ -4,7 +4,7 @@ use super::{
     Comparison, Gpu, HeadlessError, ParticleReader, Player, Playtime, Stage, Tolerance,
     emitter_rules::Nudged,
 };
-use crate::{Reference, timeline::Time};
+use crate::{Reference, plan::Bounds, timeline::Time};
 
 /// Particles to read back over a whole run. Small effects are checked at every tick.
 const CHECK_BUDGET: u64 = 2_000_000;
@@ -154,9 +154,10 @@ impl Twins {
     }
 }
 
-/// The tick after `start`, with every particle moved by a rounding error along each axis in turn.
+/// The tick after `start`, with every particle moved by a rounding error in each of 14 directions.
 fn nudged_ticks(start: &Reference) -> Vec<Reference> {
     let nudges = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+    let nudges = nudges.chain(Bounds::about(Vec3::splat(0.2)).corners());
     let tick = |nudge| {
         let mut reference = start.clone();
         reference.emitters.iter_mut().for_each(|state| state.nudge = nudge);

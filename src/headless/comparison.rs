@@ -90,7 +90,7 @@ pub struct Difference {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Comparison {
-    /// For each field, the largest error.
+    /// For each field, the largest error: of those out of tolerance, if any is.
     pub worst: Vec<FieldError>,
     /// The first particle that is out of tolerance, by tick, instance, layer and id.
     pub first: Option<Difference>,
@@ -161,7 +161,8 @@ impl Comparison {
             error.error = f64::INFINITY;
         }
         let worst = &mut self.worst[error.field as usize];
-        if error.error >= worst.error {
+        let rank = |each: &FieldError| (each.error > each.allowed, each.error);
+        if rank(&error) >= rank(worst) {
             *worst = error;
         }
         if error.error > error.allowed && self.first.is_none() {

@@ -83,19 +83,30 @@ fn emitter_bounds(plan: &Plan) -> Result<Option<Bounds>, EffectError> {
             Some(emitter.capacity.unwrap_or(u32::MAX).min(4 * TRIAL_PARTICLES as u32));
         (emitter.motion, emitter.delay, emitter.prewarm) = (None, 0.0, 0.0);
     }
-    let origins =
-        trial.layers.iter().map(|layer| Bounds { min: layer.position, max: layer.position });
-    let mut bounds = origins.reduce(Bounds::union);
     let mut reference = Reference::new(&trial, Spawn::default())?;
-    for _ in 0..(2 * plan.horizon).min(TRIAL_TICKS) / 4 + 1 {
-        reference.advance(Time::from_ticks(4));
+    let mut points = Vec::new();
+    for _ in 0..(2 * plan.horizon).min(TRIAL_TICKS) / 6 + 1 {
+        reference.advance(Time::from_ticks(6));
         for particle in reference.particles() {
             let in_world = trial.layers[particle.layer].look.size_unit == SizeUnit::World;
             let reach = if in_world { particle.size / 2.0 } else { 0.0 };
-            bounds = bounds.map(|bounds| {
-                bounds.with(particle.position - reach).with(particle.position + reach)
-            });
+            points.extend([particle.position - reach, particle.position + reach]);
         }
     }
-    Ok(bounds)
+    let roots =
+        trial.layers.iter().filter(|layer| layer.emitter().is_some_and(|own| own.from.is_none()));
+    let origins = roots.map(|layer| Bounds { min: layer.position, max: layer.position });
+    Ok(origins.chain(without_strays(points)).reduce(Bounds::union))
+}
+
+/// Bounds that leave out the few points which lie far from the rest, as those that fall for ever do.
+fn without_strays(mut points: Vec<Vec3>) -> Option<Bounds> {
+    let last = points.len().checked_sub(1)?;
+    let [least, low, high, most] = [0, last / 5, last - last / 5, last].map(|rank| {
+        Vec3::from([0, 1, 2].map(|axis| {
+            points.select_nth_unstable_by(rank, |a, b| a[axis].total_cmp(&b[axis])).1[axis]
+        }))
+    });
+    let room = 1.5 * (high - low).max_element();
+    Some(Bounds { min: least.max(low - room), max: most.min(high + room) })
 }

@@ -30,7 +30,7 @@ impl Player {
             }
             instances.push(instance);
         }
-        gpu.submit(|encoder| scene.advance(encoder, Time::ZERO))?;
+        gpu.submit(|encoder| scene.advance(encoder, Time::ZERO, 0.0))?;
         let plan = scene.instance(instances[0])?.playback.plan().clone();
         Ok(Self { scene, instances, gpu: gpu.clone(), plan })
     }
@@ -45,7 +45,7 @@ impl Player {
         mut progress: impl FnMut(f64),
     ) -> Result<(), HeadlessError> {
         for (frame, done) in playtime.frames(&self.plan, self.instances.len() as u64) {
-            self.gpu.submit(|encoder| self.scene.advance(encoder, frame))?;
+            self.gpu.submit(|encoder| self.scene.advance(encoder, frame, 0.0))?;
             progress(done);
         }
         Ok(())

@@ -72,8 +72,8 @@ impl Lineage {
     }
 }
 
-/// One for each layer that is an emitter.
-pub fn lineages(effect: &Effect) -> Result<Vec<Option<Lineage>>, EffectError> {
+/// One for each layer that is an emitter. An effect that is `edited` may have lost its colliders.
+pub fn lineages(effect: &Effect, edited: bool) -> Result<Vec<Option<Lineage>>, EffectError> {
     let chains = (0..effect.layers.len()).map(|index| ancestry(effect, index));
     let chains: Vec<_> = chains.collect::<Result<_, _>>()?;
     let lineage = |chain: &Vec<(usize, &Emitter)>| {
@@ -103,7 +103,12 @@ pub fn lineages(effect: &Effect) -> Result<Vec<Option<Lineage>>, EffectError> {
         let offered = lineage.newborn.given(&|window| scheduled_births(source, window));
         let needed = emitter.capacity.map_or(lineage.expected, u64::from);
         let replayed = f64::from(lineage.prewarm).min(lineage.horizon as f64 / TICKS);
-        if needed > lineage.most.into() {
+        let deaf = emitter.from.as_ref().zip(chain.get(1)).filter(|(from, (_, parent))| {
+            from.on == Trigger::Collision && colliders(parent).next().is_none()
+        });
+        if let Some((from, _)) = deaf.filter(|_| !edited) {
+            refuse(".from.on", Problem::NeverCollides(from.layer.clone()))
+        } else if needed > lineage.most.into() {
             refuse("", Problem::TooManyParticles { needed, most: lineage.most })
         } else if offered > u32::MAX.into() {
             refuse("", Problem::TooManyParticles { needed: offered, most: u32::MAX })
@@ -218,8 +223,11 @@ pub(super) fn top_speed(emitter: &Emitter) -> f64 {
                 | ForceKind::Forward(push) => push.abs(),
             })
     });
+    // Drag bounds how long an acceleration can build speed up for.
+    let least = |track: &Track<f32>| track.keys.iter().map(|key| key.1).fold(f32::MAX, f32::min);
+    let drag = emitter.drag * least(&emitter.drag_over_life) * least(&emitter.drag_over_speed);
     let gained = (f64::from(emitter.gravity.length()) + forces.sum::<f64>())
-        * f64::from(emitter.lifetime.max);
+        * f64::from(emitter.lifetime.max.min(drag.recip()));
     let unknown =
         emitter.inherit_velocity != 0.0 || emitter.world_mask != 0 || emitter.motion.is_some();
     let unknown = if unknown { emitter.speed_range } else { 0.0 };

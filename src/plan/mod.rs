@@ -88,7 +88,7 @@ impl Plan {
     /// With an `earlier` plan, it keeps that one's kernels and whatever else has not changed.
     fn after(earlier: Option<&Self>, effect: Effect) -> Result<Self, EffectError> {
         effect.check_parameters()?;
-        let lineages = capacity::lineages(&effect)?;
+        let lineages = capacity::lineages(&effect, earlier.is_some())?;
         let mut emitters: Vec<usize> =
             (0..lineages.len()).filter(|&i| lineages[i].is_some()).collect();
         emitters.sort_by_key(|&index| lineages[index].as_ref().map(|lineage| lineage.generation));

@@ -10,6 +10,7 @@ use naga::{
 use crate::effect::{EffectError, Motion, Problem};
 
 const MOVING: &str = include_str!("../../wgsl/sim/moving.wgsl");
+const COPY_FIRST: &str = "; an argument cannot change, so copy it with `var after = particle;`";
 const MOST_PARAMETER_BYTES: usize = 256;
 const SIGNATURE: &str = "define `fn motion(particle: Moving) -> Moving`, or with your own \
                          `struct Parameters`, `fn motion(particle: Moving, own: Parameters) -> Moving`";
@@ -75,8 +76,10 @@ impl MotionCode {
                 None => format!("{file}: {cause}"),
             }
         };
-        let mut module = naga::front::wgsl::parse_str(&text)
-            .map_err(|error| located(error.location(&text), error.message().into()))?;
+        let mut module = naga::front::wgsl::parse_str(&text).map_err(|error| {
+            let remedy = if error.message().contains("left-hand side") { COPY_FIRST } else { "" };
+            located(error.location(&text), format!("{}{remedy}", error.message()))
+        })?;
         let validate = |module: &Module| {
             Validator::new(ValidationFlags::all(), Capabilities::default())
                 .validate(module)
@@ -86,10 +89,8 @@ impl MotionCode {
                         |e| e.source(),
                     );
                     let narrowest = error.spans().last().map(|(span, _)| span.location(&text));
-                    located(
-                        narrowest,
-                        causes.map(ToString::to_string).collect::<Vec<_>>().join(": "),
-                    )
+                    let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+                    located(narrowest, format!("check the types of the values here ({cause})"))
                 })
         };
         validate(&module)?;

@@ -26,10 +26,11 @@ pub fn in_cone(turns: f32, planar: bool, bits: UVec2) -> Vec3 {
             .yx()
             .extend(0.0);
     }
-    let half_sine = turn_direction(phase_of(0.5 * turns)).y;
-    let drop = 2.0 * half_sine * half_sine * uniform_from(bits.x);
-    let around = (drop * (2.0 - drop)).max(0.0).sqrt() * turn_direction(bits.y);
-    Vec3::new(around.x, 1.0 - drop, around.y)
+    let half = turn_direction(phase_of(0.5 * turns));
+    let down = half.y * half.y * uniform_from(bits.x);
+    let up = half.x * half.x + half.y * half.y * (1.0 - uniform_from(bits.x));
+    let around = 2.0 * (up * down).sqrt() * turn_direction(bits.y);
+    Vec3::new(around.x, up - down, around.y)
 }
 
 fn either_side(bits: u32) -> f32 {

@@ -28,13 +28,20 @@ struct Cradle {
     velocity: Vec3,
     axis: Vec3,
     tint: Vec3,
+    place: Option<Affine3A>,
 }
 
 fn from_volleys(step: &EmitterStep, rank: u32) -> Cradle {
     let volley = step.volleys[step.volleys.partition_point(|volley| volley.first_rank <= rank) - 1];
     let fine = volley.age - (rank - volley.first_rank) * volley.spacing;
     let remainder = (fine % (1 << FINE_BITS)) as f32 / (1 << FINE_BITS) as f32;
-    Cradle { age: fine >> FINE_BITS, remainder, tint: Vec3::ONE, ..Cradle::default() }
+    Cradle {
+        age: fine >> FINE_BITS,
+        remainder,
+        tint: Vec3::ONE,
+        place: volley.place,
+        ..Cradle::default()
+    }
 }
 
 fn from_events<'a>(
@@ -52,6 +59,7 @@ fn from_events<'a>(
             velocity: step.from_parent.transform_vector3(event.velocity),
             axis: step.from_parent.transform_vector3(event.axis),
             tint: event.color,
+            place: None,
         }
     })
 }
@@ -94,10 +102,10 @@ fn newborn(timeline: &EmitterTimeline, cradle: Cradle, id: u32) -> Mote {
             matrix3: end.matrix3 - start.matrix3,
             translation: end.translation - start.translation,
         };
-        let frame = Affine3A {
+        let frame = cradle.place.unwrap_or(Affine3A {
             matrix3: end.matrix3 - change.matrix3 * before_end,
             translation: end.translation - change.translation * before_end,
-        };
+        });
         (
             frame.transform_point3(place.position),
             frame.transform_vector3(own),

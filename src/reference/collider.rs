@@ -13,6 +13,7 @@ use crate::{
 pub struct Near {
     pub normal: Vec3,
     pub distance: f32,
+    pub clearance: f32,
 }
 
 fn near_box(half_size: Vec3, place: Vec3) -> Near {
@@ -23,6 +24,7 @@ fn near_box(half_size: Vec3, place: Vec3) -> Near {
     Near {
         normal: Vec3::select(place.cmplt(Vec3::ZERO), -normal, normal),
         distance: outside.length() + nearest.min(0.0),
+        clearance: 0.0,
     }
 }
 
@@ -41,7 +43,8 @@ fn bilinear(grid: &Grid, first: u32, part: Vec2) -> Vec3 {
 fn walled(collider: &ColliderPlan, wall: Near, inside: Near) -> Near {
     let walled = wall.distance > inside.distance
         && (wall.distance > 0.0 || inside.distance < -collider.least_step);
-    if walled { wall } else { inside }
+    let clearance = wall.distance.max(collider.side() * inside.distance * collider.caution);
+    Near { clearance, ..if walled { wall } else { inside } }
 }
 
 fn near_heights(collider: &ColliderPlan, grid: &Grid, place: Vec3) -> Near {
@@ -52,7 +55,7 @@ fn near_heights(collider: &ColliderPlan, grid: &Grid, place: Vec3) -> Near {
     let ground = collider.half_size.y
         * bilinear(grid, cell.y * grid.sides().x + cell.x, at - cell.as_vec2());
     let normal = Vec3::new(-ground.x * per_unit.x, 1.0, -ground.y * per_unit.y).normalize();
-    let above = Near { normal, distance: (place.y - ground.z) * normal.y };
+    let above = Near { normal, distance: (place.y - ground.z) * normal.y, clearance: 0.0 };
     walled(collider, near_box(collider.half_size.with_y(FAR), place), above)
 }
 
@@ -66,17 +69,21 @@ fn near_distances(collider: &ColliderPlan, grid: &Grid, place: Vec3) -> Near {
     let rise = bilinear(grid, first + sides.x * sides.y, part.xy()) - front;
     let inside = front + rise * part.z;
     let normal = unit_or(inside.with_z(rise.z) * per_unit, Vec3::Y);
-    walled(collider, near_box(collider.half_size, place), Near { normal, distance: inside.z })
+    walled(
+        collider,
+        near_box(collider.half_size, place),
+        Near { normal, distance: inside.z, clearance: 0.0 },
+    )
 }
 
 pub fn probe(step: &EmitterStep, collider: &PlacedCollider, position: Vec3, radius: f32) -> Near {
     let (plan, place) = (&collider.plan, collider.to_own.transform_point3(position));
     let own = match (plan.kind, &plan.grid) {
-        (SolidKind::Plane, _) => Near { normal: Vec3::Y, distance: place.y },
+        (SolidKind::Plane, _) => Near { normal: Vec3::Y, distance: place.y, clearance: 0.0 },
         (SolidKind::RoundedBox, _) => near_box(plan.half_size, place),
         (SolidKind::Heights, Some(grid)) => near_heights(plan, grid, place),
         (SolidKind::Distances, Some(grid)) => near_distances(plan, grid, place),
-        _ => Near { normal: Vec3::Y, distance: FAR },
+        _ => Near { normal: Vec3::Y, distance: FAR, clearance: 0.0 },
     };
     let gradient = flatten(collider.to_own.matrix3.transpose() * own.normal, step.flat);
     let scale = plan.side() / gradient.length().max(super::vector::TINY);
@@ -85,5 +92,5 @@ pub fn probe(step: &EmitterStep, collider: &PlacedCollider, position: Vec3, radi
     } else {
         FAR
     };
-    Near { normal: gradient * scale, distance }
+    Near { normal: gradient * scale, distance, clearance: own.clearance * collider.scale - radius }
 }

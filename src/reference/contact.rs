@@ -6,11 +6,16 @@ use super::{
     coast::{Body, Push, coast},
     collider::probe,
     emitter::TICK,
+    ground::{Ground, Slide, slide, stand_on},
     mote::Status,
-    sweep::{first_hit, skin_at},
+    sweep::{BURIED, Leeway, SLIDING_SLACK, TOUCHING, first_hit, is_curved},
     vector::{TINY, unit_or},
 };
-use crate::{effect::Contact, timeline::EmitterStep};
+use crate::{
+    effect::{Contact, Keep},
+    plan::SolidKind,
+    timeline::{EmitterStep, PlacedCollider},
+};
 
 const MOST_LEGS: u32 = 8;
 const GRIP: f32 = 0.01;
@@ -34,18 +39,12 @@ pub struct Journey {
     pub rebound: Vec3,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Ground {
-    colliders: [Option<usize>; 2],
-    normal: Vec3,
-}
-
-fn time_to_touch(gap: f32, rate: f32, acceleration: f32) -> f32 {
-    let height = gap.max(0.0);
+fn time_to_touch(gap: f32, rate: f32, acceleration: f32, skin: f32) -> f32 {
+    let height = if gap > TOUCHING * skin { gap } else { 0.0 };
     let root = (rate * rate - 2.0 * acceleration * height).max(0.0).sqrt();
     if rate < 0.0 {
         2.0 * height / (root - rate).max(TINY)
-    } else if acceleration < 0.0 && gap > -1e-4 {
+    } else if acceleration < 0.0 && gap > -TOUCHING * skin {
         (rate + root) / (-acceleration).max(TINY)
     } else {
         0.0
@@ -56,48 +55,36 @@ fn slowed(velocity: Vec3, loss: f32) -> Vec3 {
     velocity * (1.0 - loss / velocity.length().max(TINY)).max(0.0)
 }
 
-/// Takes and returns a velocity and an acceleration.
-fn slide(
-    (mut velocity, wanted): (Vec3, Vec3),
-    normal: Vec3,
-    ground: Ground,
-    friction: f32,
-    dt: f32,
-) -> (Vec3, Vec3) {
-    let mut acceleration = wanted + normal * (-normal.dot(wanted)).max(0.0);
-    let edge = normal.cross(ground.normal);
-    if edge.length_squared() > 1e-4
-        && acceleration.dot(ground.normal) < 0.0
-        && velocity.dot(ground.normal) < wanted.length() * TICK
-    {
-        let line = edge.normalize();
-        (velocity, acceleration) = (line * line.dot(velocity), line * line.dot(acceleration));
-    }
-    let grip = friction * (wanted - acceleration).length();
-    let drift = velocity + acceleration * dt;
-    if drift.length() < grip * dt {
-        (Vec3::ZERO, Vec3::ZERO)
-    } else {
-        (velocity, acceleration - unit_or(drift, Vec3::ZERO) * grip)
-    }
-}
-
 fn settle(
     step: &EmitterStep,
     arrived: Journey,
     push: Push,
     ground: Ground,
+    skin: f32,
     carried: f32,
     after: f32,
 ) -> Journey {
-    let mut journey = arrived;
-    let radius = step.radius + skin_at(arrived.body.position);
-    for (index, collider) in step.colliders.iter().enumerate() {
+    let (mut journey, mut lifted) = (arrived, false);
+    let turns = [false, true]
+        .into_iter()
+        .flat_map(|second| step.colliders.iter().enumerate().map(move |each| (second, each)));
+    for (second, (index, collider)) in turns {
+        if second && !lifted {
+            break;
+        }
         let body = journey.body;
-        let near =
-            probe(step, collider, body.position + collider.velocity * (carried + after), radius);
+        let near = probe(
+            step,
+            collider,
+            body.position + collider.velocity * (carried + after),
+            step.radius + skin,
+        );
         let relative = body.velocity - collider.velocity;
         let closing = (-near.normal.dot(relative)).max(0.0);
+        let shallow =
+            near.distance > -(BURIED * skin + 2.0 * SLIDING_SLACK * relative.length() * TICK);
+        let follows = ground.colliders.contains(&Some(index)) && is_curved(collider);
+        let sunk = near.distance < if follows { TOUCHING * skin } else { 0.0 };
         if journey.status == Status::Stuck {
             if collider.plan.contact == Contact::Stick && near.distance.abs() < GRIP {
                 journey.body = Body {
@@ -105,25 +92,31 @@ fn settle(
                     velocity: collider.velocity,
                 };
             }
-        } else if near.distance < 0.0 {
-            let lift = -near.distance * near.normal;
+        } else if sunk && (shallow || is_absolute(collider)) && !(second && is_curved(collider)) {
+            let lift = (-near.distance).max(0.0) * near.normal;
             let mut along = relative + near.normal * closing;
-            if ground.colliders.contains(&Some(index)) {
+            if follows {
                 let speed = (relative.length_squared()
-                    + 2.0 * push.acceleration.dot(lift).min(0.0))
-                .max(0.0)
-                .sqrt();
-                along = speed * unit_or(along, Vec3::ZERO);
+                    + push.acceleration.dot(near.normal).min(0.0) * closing * TICK)
+                    .max(0.0)
+                    .sqrt();
+                along = speed.min(1.1 * along.length()) * unit_or(along, Vec3::ZERO);
             }
             journey.body =
                 Body { position: body.position + lift, velocity: collider.velocity + along };
-        } else if closing * TICK > near.distance + 1e-4 {
-            journey.clear = journey.clear.min(near.distance / closing);
+            lifted |= near.distance < -TOUCHING * skin;
+        } else if shallow && closing * TICK > near.distance.max(0.0) + TOUCHING * skin {
+            journey.clear = journey.clear.min(near.distance.max(0.0) / closing);
         }
     }
     journey
 }
 
+fn is_absolute(collider: &PlacedCollider) -> bool {
+    collider.plan.kind == SolidKind::Plane || collider.plan.keep == Keep::In
+}
+
+/// `skin` is the one at the start, which a comparison may have nudged.
 pub fn travel(
     step: &EmitterStep,
     start: Body,
@@ -131,30 +124,56 @@ pub fn travel(
     push: Push,
     dt: f32,
     after: f32,
+    skin: f32,
 ) -> Journey {
-    let skin = skin_at(start.position);
     let velocity = if status == Status::Stuck { Vec3::ZERO } else { start.velocity };
     let mut journey =
         Journey { body: Body { velocity, ..start }, status, clear: TICK, ..Journey::default() };
-    let (mut ground, mut leg_push, mut left) = (Ground::default(), push, dt);
+    let (mut ground, mut ignored, mut lift) = (Ground::default(), [None; 2], None);
+    let (mut leg_push, mut left) = (push, dt);
     for _ in 0..MOST_LEGS {
         if left <= 0.0 || journey.status != Status::Flying {
             break;
         }
-        let body = journey.body;
+        let (body, leeway) =
+            (journey.body, Leeway { grounds: ground.colliders, ignored, lifting: lift.is_some() });
+        if let Some(goal) = lift.take() {
+            if first_hit(step, body.position, goal, Vec2::splat(left + after), skin, &leeway)
+                .is_none()
+            {
+                (journey.body.position, ignored) = (goal, [ignored[1], None]);
+            }
+            continue;
+        }
         let end = coast(body, leg_push, left);
-        let times = Vec2::new(left + after, after);
-        let Some((index, hit)) =
-            first_hit(step, body.position, end.position, times, skin, ground.colliders)
-        else {
+        let Some(hit) = first_hit(
+            step,
+            body.position,
+            end.position,
+            Vec2::new(left + after, after),
+            skin,
+            &leeway,
+        ) else {
             journey.body = end;
             break;
         };
-        let (collider, normal) = (&step.colliders[index], hit.normal);
+        let (collider, normal) = (&step.colliders[hit.collider], hit.normal);
+        if hit.buried
+            && matches!(collider.plan.contact, Contact::Bounce { .. })
+            && !is_absolute(collider)
+        {
+            (lift, ignored) =
+                (Some(body.position - hit.gap * normal), [Some(hit.collider), ignored[0]]);
+            continue;
+        }
         let net = leg_push.acceleration - leg_push.drag * body.velocity;
-        let time =
-            time_to_touch(hit.gap, normal.dot(body.velocity - collider.velocity), normal.dot(net))
-                .min(left);
+        let time = time_to_touch(
+            hit.gap,
+            normal.dot(body.velocity - collider.velocity),
+            normal.dot(net),
+            skin,
+        )
+        .min(left);
         let touch = coast(body, leg_push, time);
         let position = touch.position
             - normal
@@ -180,10 +199,17 @@ pub fn travel(
             }
             Contact::Die => (journey.status, journey.unflown) = (Status::Ended, left),
             Contact::Bounce { .. } if rebound == 0.0 && closing > -gentle => {
-                let acceleration;
-                (velocity, acceleration) = slide((velocity, load), normal, ground, friction, left);
-                leg_push.acceleration = acceleration + push.drag * collider.velocity;
-                ground = Ground { colliders: [Some(index), ground.colliders[0]], normal };
+                ground = stand_on(
+                    ground,
+                    hit.collider,
+                    normal,
+                    friction,
+                    velocity,
+                    load.length() * TICK,
+                );
+                let sliding = slide(Slide { velocity, acceleration: load }, ground, left);
+                velocity = sliding.velocity;
+                leg_push.acceleration = sliding.acceleration + push.drag * collider.velocity;
             }
             Contact::Bounce { .. } => (leg_push, ground) = (push, Ground::default()),
         }
@@ -202,6 +228,6 @@ pub fn travel(
     if journey.status == Status::Ended {
         journey
     } else {
-        settle(step, journey, push, ground, carried, after)
+        settle(step, journey, push, ground, skin, carried, after)
     }
 }

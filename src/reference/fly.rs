@@ -24,8 +24,6 @@ use crate::{
 
 /// A flight costs about this many of a halo's particle ticks.
 const COST: u64 = 8;
-/// A nudge, as a share of the skin: a few times the rounding of a position.
-const NUDGE: f32 = 0.04;
 
 fn steer(
     timeline: &EmitterTimeline,
@@ -76,6 +74,7 @@ fn advance(
     timeline: &EmitterTimeline,
     mote: &mut Mote,
     traits: &Traits,
+    nudge: Vec3,
     broods: &mut [Vec<Event>],
 ) {
     let (step, source) = (&timeline.step, &timeline.step.source);
@@ -94,7 +93,15 @@ fn advance(
         ),
     };
     let mut journey = match has(Features::COLLIDES) {
-        true => travel(step, start, mote.status, push, dt, after * UNIT_SECONDS),
+        true => travel(
+            step,
+            start,
+            mote.status,
+            push,
+            dt,
+            after * UNIT_SECONDS,
+            skin_at(start.position) * (1.0 + 0.05 * nudge.element_sum()),
+        ),
         false => {
             Journey { body: coast(start, push, dt), status: mote.status, ..Journey::default() }
         }
@@ -144,10 +151,14 @@ fn advance(
     }
 }
 
+/// Several times what rounding can do to a vector in a tick.
+fn rounding_of(vector: Vec3) -> f32 {
+    1e-5 + 1e-6 * vector.abs().max_element()
+}
+
 /// Returns the events for each sub-emitter.
 pub fn fly(timeline: &EmitterTimeline, state: &mut EmitterState) -> Vec<Vec<Event>> {
-    let (step, nudge, cost) =
-        (&timeline.step, state.nudge * NUDGE, state.motes.len() as u64 * COST);
+    let (step, nudge, cost) = (&timeline.step, state.nudge, state.motes.len() as u64 * COST);
     let shares = share_out(&mut state.motes, cost, |_, motes| {
         let (mut broods, mut staying) = (vec![Vec::new(); timeline.plan.children.len()], 0);
         for mote in motes {
@@ -156,12 +167,12 @@ pub fn fly(timeline: &EmitterTimeline, state: &mut EmitterState) -> Vec<Vec<Even
                 continue;
             }
             if nudge != Vec3::ZERO {
-                mote.position += nudge * skin_at(mote.position);
-                mote.velocity += nudge * skin_at(20.0 * mote.velocity);
-                mote.travelled *= 1.0 + nudge.element_sum() * 1e-5;
+                mote.position += nudge * rounding_of(mote.position);
+                mote.velocity += nudge * rounding_of(mote.velocity);
+                mote.travelled *= 1.0 + nudge.element_sum() * 1e-6;
             }
             let traits = traits_of(&step.source, mote.id);
-            advance(timeline, mote, &traits, &mut broods);
+            advance(timeline, mote, &traits, nudge, &mut broods);
             mote.position += step.shift;
             mote.previous += step.shift;
             staying += u32::from(

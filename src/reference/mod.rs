@@ -11,6 +11,7 @@ mod emitter;
 mod event;
 mod fly;
 mod force;
+mod ground;
 mod halo;
 mod inspect;
 mod layer;
@@ -104,7 +105,7 @@ impl Reference {
     }
 
     pub(crate) fn advance(&mut self, elapsed: Time) {
-        self.world.begin_frame();
+        self.world.begin_frame(0.0);
         self.playback.advance(elapsed, &self.world);
         self.step_halos();
         while self.playback.next_emitter_step(&self.world, |_| true) {

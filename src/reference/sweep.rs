@@ -10,63 +10,82 @@ use crate::{
 };
 
 const MOST_STEPS: u32 = 256;
-const SLIDING_SLACK: f32 = 0.1;
+pub const SLIDING_SLACK: f32 = 0.1;
+pub const TOUCHING: f32 = 0.2;
+pub const BURIED: f32 = 2.0;
 
 pub struct Hit {
-    share: f32,
+    pub share: f32,
+    pub collider: usize,
     pub normal: Vec3,
     pub gap: f32,
+    pub buried: bool,
+}
+
+pub struct Leeway {
+    pub grounds: [Option<usize>; 3],
+    pub ignored: [Option<usize>; 2],
+    pub lifting: bool,
 }
 
 pub fn skin_at(position: Vec3) -> f32 {
-    2.5e-4 + 5e-7 * position.abs().max_element()
+    2.5e-4 + 2e-6 * position.abs().max_element()
 }
 
 fn is_marched(collider: &PlacedCollider) -> bool {
     !matches!(collider.plan.kind, SolidKind::Plane | SolidKind::RoundedBox)
 }
 
+pub fn is_curved(collider: &PlacedCollider) -> bool {
+    is_marched(collider) || collider.plan.rounding > 0.0
+}
+
 fn sweep(
     step: &EmitterStep,
-    collider: &PlacedCollider,
+    index: usize,
     start: Vec3,
     path: Vec3,
     skin: f32,
     slack: f32,
 ) -> Option<Hit> {
-    let plan = &collider.plan;
+    let (collider, plan) = (&step.colliders[index], &step.colliders[index].plan);
     let backward = plan.kind == SolidKind::RoundedBox && plan.keep == Keep::In;
-    let mut share = f32::from(backward);
+    let mut share = 0.0;
     for steps in 0..=MOST_STEPS {
         let near = probe(step, collider, start + path * share, step.radius + skin);
         let distance = near.distance + slack;
         let closing = -near.normal.dot(path);
         let newton = share + distance / closing.max(TINY);
-        let buried = share == 0.0 && distance < -2.0 * skin;
+        let buried = steps == 0 && distance < -BURIED * skin;
+        let reaches = closing > 0.0 && newton <= 1.0;
+        let touches =
+            buried || reaches && (distance <= TOUCHING * skin || plan.kind == SolidKind::Plane);
 
-        let (found, missed, next) = if backward {
-            let missed = steps == 0 && distance >= 0.0;
-            (!missed && (distance >= -0.01 * skin || share == 0.0), missed, newton.max(0.0))
+        let (found, missed, next) = if backward && steps == 0 {
+            (touches, false, 1.0)
+        } else if backward {
+            let missed = steps == 1 && distance >= 0.0;
+            (!missed && (distance >= -TOUCHING * skin || share == 0.0), missed, newton.max(0.0))
         } else if is_marched(collider) {
-            let stride = (distance * plan.caution).max(plan.least_step) / path.length().max(TINY);
-            (
-                buried || closing > 0.0 && distance <= 0.0,
-                share >= 1.0,
-                (share + stride.max(1.0 / MOST_STEPS as f32)).min(1.0),
-            )
+            let hurry = if 2 * steps > MOST_STEPS {
+                (1.0 - share) / (MOST_STEPS - steps).max(1) as f32
+            } else {
+                0.0
+            };
+            let stride =
+                near.clearance.max(plan.least_step * collider.scale) / path.length().max(TINY);
+            (touches, share >= 1.0, (share + stride.max(hurry)).min(1.0))
         } else {
-            let missed = closing <= 0.0 || newton > 1.0;
-            (
-                buried || !missed && (distance <= 0.01 * skin || plan.kind == SolidKind::Plane),
-                missed,
-                newton,
-            )
+            (touches, !reaches, newton)
         };
         if found {
+            let gap = near.distance + closing * share;
             return Some(Hit {
                 share: newton.clamp(0.0, 1.0),
+                collider: index,
                 normal: near.normal,
-                gap: near.distance + closing * share,
+                gap,
+                buried,
             });
         } else if missed {
             break;
@@ -76,24 +95,26 @@ fn sweep(
     None
 }
 
-/// With the index of the collider.
 pub fn first_hit(
     step: &EmitterStep,
     start: Vec3,
     end: Vec3,
     times: Vec2,
     skin: f32,
-    grounds: [Option<usize>; 2],
-) -> Option<(usize, Hit)> {
-    let hits = step.colliders.iter().enumerate().filter_map(|(index, collider)| {
+    leeway: &Leeway,
+) -> Option<Hit> {
+    let colliders = step
+        .colliders
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| !leeway.ignored.contains(&Some(*index)));
+    let hits = colliders.filter_map(|(index, collider)| {
         let path = end - start + collider.velocity * (times.y - times.x);
-        let curved = is_marched(collider) || collider.plan.rounding > 0.0;
-        let slack = 0.5 * skin + if curved { SLIDING_SLACK * path.length() } else { 0.0 };
-        let slack = if grounds.contains(&Some(index)) { slack } else { 0.0 };
-        Some((
-            index,
-            sweep(step, collider, start + collider.velocity * times.x, path, skin, slack)?,
-        ))
+        let sliding =
+            0.5 * skin + if is_curved(collider) { SLIDING_SLACK * path.length() } else { 0.0 };
+        let slack = if leeway.grounds.contains(&Some(index)) { sliding } else { 0.0 };
+        sweep(step, index, start + collider.velocity * times.x, path, skin, slack)
+            .filter(|hit| !(hit.buried && leeway.lifting))
     });
-    hits.reduce(|first, later| if later.1.share < first.1.share { later } else { first })
+    hits.reduce(|first, later| if later.share < first.share { later } else { first })
 }

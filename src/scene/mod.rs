@@ -270,7 +270,8 @@ impl Scene {
     ) -> Result<Update, SceneError> {
         let dt = dt.max(0.0);
         let simulated = dt.min(self.settings.longest_frame.max(0.0));
-        self.advance(encoder, Time::from_seconds(simulated.into()))?;
+        let dropped_share = if simulated < dt { 1.0 - simulated / dt } else { 0.0 };
+        self.advance(encoder, Time::from_seconds(simulated.into()), dropped_share)?;
         Ok(Update { dropped: dt - simulated })
     }
 
@@ -278,8 +279,9 @@ impl Scene {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         elapsed: Time,
+        dropped_share: f32,
     ) -> Result<(), SceneError> {
-        self.world.begin_frame();
+        self.world.begin_frame(dropped_share);
         let pipelines = self.compiler.pipelines();
         let mut frame = Frame {
             pipelines,

@@ -63,9 +63,15 @@ impl Packer<'_> {
                 [step.density(from.on).to_bits(), 0, 0, 0],
             ]
         }));
-        let volleys = self
-            .table
-            .push(step.volleys.iter().map(|each| [each.first_rank, each.age, each.spacing, 0]));
+        let mut next_place =
+            self.table.push(step.volleys.iter().filter_map(|each| each.place).flat_map(rows));
+        let volleys = self.table.push(step.volleys.iter().map(|each| {
+            let place = each.place.map_or(u32::MAX, |_| {
+                next_place += 3;
+                next_place - 3
+            });
+            [each.first_rank, each.age, each.spacing, place]
+        }));
         let events = if step.listens { own.events.len() as u32 } else { 0 };
         let parameters = self.parameters(plan);
 
@@ -187,6 +193,6 @@ fn collider_texels(collider: &PlacedCollider, (sides, first): (UVec3, u32)) -> [
         floats((collider.velocity, plan.side())),
         floats([bounce, friction, plan.caution, plan.least_step]),
         sides.extend(first).into(),
-        [plan.kind as u32, contact, 0, 0],
+        [plan.kind as u32, contact, collider.scale.to_bits(), 0],
     ]
 }

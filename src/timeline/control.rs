@@ -2,7 +2,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 use crate::effect::{
     Color, EffectError, MAX_COUNT, Problem,
-    validate::{color, count, number},
+    validate::{color, count, number, vector},
 };
 
 /// How to start an instance.
@@ -17,8 +17,10 @@ pub struct Spawn {
     pub groups: u32,
     /// A factor on every particle's colour.
     pub tint: Color,
-    /// A factor on every emitter's rates and bursts.
+    /// A factor on the rates and bursts of every emitter's schedule.
     pub amount: f32,
+    /// What it is moving at as it starts, for its first particles to inherit. It does not move it.
+    pub velocity: Vec3,
 }
 
 impl Default for Spawn {
@@ -29,6 +31,7 @@ impl Default for Spawn {
             groups: 1,
             tint: Color::WHITE,
             amount: 1.0,
+            velocity: Vec3::ZERO,
         }
     }
 }
@@ -66,7 +69,7 @@ impl Spawn {
             Control::Tint(self.tint),
             Control::Amount(self.amount),
         ];
-        settings.iter().try_for_each(Control::check)
+        settings.iter().try_for_each(Control::check).and(vector("velocity", self.velocity))
     }
 }
 

@@ -1,5 +1,7 @@
 //! When a root emitter gives birth. It is all whole numbers, so no count depends on how time is cut.
 
+use glam::Affine3A;
+
 use super::Time;
 use crate::{
     effect::{Burst, Fuzzy},
@@ -20,11 +22,12 @@ pub struct Births {
     /// The first is this much later than `first`.
     pub fraction: f64,
     pub spacing: f64,
+    pub place: Option<Affine3A>,
 }
 
 impl Births {
     pub fn at(time: i64, count: u64) -> Self {
-        Self { count, first: time, fraction: 0.0, spacing: 0.0 }
+        Self { count, first: time, fraction: 0.0, spacing: 0.0, place: None }
     }
 }
 
@@ -45,7 +48,12 @@ impl Terms<'_> {
     /// When rates and endless bursts end, from the start of a loop.
     fn flow_end(&self) -> i64 {
         let emitter = &self.plan.emitter;
-        emitter.duration.or(self.once.then_some(emitter.lifetime.max)).map_or(NEVER, units)
+        let one_birth =
+            if emitter.rate.min > 0.0 { (1.001 / emitter.rate.min).min(1e7) } else { 0.0 };
+        emitter
+            .duration
+            .or(self.once.then_some(emitter.lifetime.max.max(one_birth)))
+            .map_or(NEVER, units)
     }
 
     fn loops(&self) -> bool {
@@ -176,7 +184,13 @@ impl Emission {
             self.owed = owed % BIRTH;
             if owed >= BIRTH {
                 let [fraction, spacing] = [wanting, BIRTH].map(|part| part as f64 / fixed as f64);
-                give(Births { count: (owed / BIRTH) as u64, first: from, fraction, spacing });
+                give(Births {
+                    count: (owed / BIRTH) as u64,
+                    first: from,
+                    fraction,
+                    spacing,
+                    place: None,
+                });
             }
             from = to;
         }
@@ -199,6 +213,7 @@ impl Emission {
                 first: flow.start,
                 fraction: wanting / rate,
                 spacing: rate.recip(),
+                place: None,
             });
         }
     }

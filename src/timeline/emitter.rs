@@ -147,6 +147,13 @@ impl EmitterTimeline {
         let step = &mut self.step;
         let placing = knobs.placing.transform();
         step.birthplaces = from_effect.map(|transform| transform * placing);
+        if emitter.from.is_some() {
+            // Its places are added to those of events, which are already in the particles' space.
+            step.birthplaces[1].translation -= from_effect[1].translation;
+        }
+        for place in step.volleys.iter_mut().filter_map(|volley| volley.place.as_mut()) {
+            *place = if local { placing } else { *place * placing };
+        }
         let axes = step.birthplaces[1].matrix3;
         step.flat = if emitter.planar {
             axes.x_axis.cross(axes.y_axis).normalize_or_zero().into()
@@ -196,7 +203,7 @@ impl EmitterTimeline {
 
     fn place_forces(&mut self, around: Surroundings, from_effect: Affine3A, from_world: Affine3A) {
         let (step, emitter) = (&self.step, &self.plan.emitter);
-        let birthplace = step.birthplaces[1];
+        let birthplace = from_effect * self.placing();
         let own = Setting {
             transform: from_effect,
             layer_origin: birthplace.translation.into(),

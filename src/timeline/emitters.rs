@@ -12,7 +12,7 @@ use super::{
     path::Path,
     playback::stream_of,
 };
-use crate::plan::{Plan, Room, largest_scale};
+use crate::plan::{EmitterPlan, Plan, Room, largest_scale};
 
 const TICK: i64 = Time::units_of_tick(1);
 /// A volley's times are in these.
@@ -41,8 +41,8 @@ pub struct Emitters {
     pub(super) amount: f32,
     /// Whether schedules begin anew in the next tick.
     starting: bool,
-    /// The host's bursts: each one's layer and count.
-    requests: Vec<(usize, u32)>,
+    /// The host's bursts: each one's layer, count, and the instance's transform at the call.
+    requests: Vec<(usize, u32, Affine3A)>,
     recount: Option<Recount>,
     /// A tick whose births are known, and which waits for the recount that they called for.
     waiting: Option<[Affine3A; 2]>,
@@ -77,12 +77,16 @@ impl Emitters {
         static RUNS: AtomicU32 = AtomicU32::new(1);
         let run = RUNS.fetch_add(1, Ordering::Relaxed);
         let plans = plan.emitters.iter().filter_map(|&layer| plan.layers[layer].emitter());
+        // What plays once is to be seen from its start.
+        let prewarm = |own: &EmitterPlan| {
+            if plays == Plays::AsWritten { units(own.lineage.prewarm) } else { 0 }
+        };
         let roots = plans.clone().map(|own| {
             let seed = seed ^ (own.layer as u64).wrapping_mul(0xd134_2543_de82_ef95);
-            let emission = Emission::begin(own, seed, -units(own.lineage.prewarm));
+            let emission = Emission::begin(own, seed, -prewarm(own));
             Root { seed, emission, census: Census::default(), volleys: Vec::new(), offered: 0 }
         });
-        let prewarm = plans.clone().map(|own| units(own.lineage.prewarm)).max().unwrap_or(0);
+        let longest = plans.clone().map(|own| prewarm(own)).max().unwrap_or(0);
         Self {
             roots: roots.collect(),
             layers: plans
@@ -90,7 +94,7 @@ impl Emitters {
                     EmitterTimeline::new(own, stream_of(seed, own.layer), room(own.layer), run)
                 })
                 .collect(),
-            tick: (-prewarm).div_euclid(TICK) - 1,
+            tick: (-longest).div_euclid(TICK) - 1,
             due: 0,
             plays,
             amount,
@@ -138,16 +142,17 @@ impl Emitters {
 
     pub(super) fn shift(&mut self, by: Vec3) {
         self.recount.get_or_insert_default().shift += by;
+        self.requests.iter_mut().for_each(|(.., place)| place.translation += glam::Vec3A::from(by));
     }
 
     /// Returns false if no root emitter fits `layer`.
-    pub(super) fn request(&mut self, count: u32, layer: Option<usize>) -> bool {
+    pub(super) fn request(&mut self, count: u32, layer: Option<usize>, place: Affine3A) -> bool {
         let before = self.requests.len();
         let fits = |own: &EmitterTimeline| {
             own.plan.lineage.parent.is_none() && layer.is_none_or(|layer| layer == own.plan.layer)
         };
         let roots = self.layers.iter().enumerate().filter(|(_, own)| fits(own));
-        self.requests.extend(roots.map(|(rank, _)| (rank, count)));
+        self.requests.extend(roots.map(|(rank, _)| (rank, count, place)));
         self.requests.len() > before
     }
 
@@ -322,8 +327,11 @@ impl Emitters {
             births.clear();
             self.emit(rank, tick, transforms, |given| births.push(given));
             if let Some(time) = called {
-                let own = self.requests.iter().filter(|(layer, _)| *layer == rank);
-                births.extend(own.map(|&(_, count)| Births::at(time, count.into())));
+                let own = self.requests.iter().filter(|(layer, ..)| *layer == rank);
+                births.extend(own.map(|&(_, count, place)| Births {
+                    place: Some(place),
+                    ..Births::at(time, count.into())
+                }));
             }
             let kept = plan.longest_window + self.lag();
             let root = &mut self.roots[rank];
@@ -383,7 +391,7 @@ fn list_volleys(births: &mut [Births], tick: i64, volleys: &mut Vec<Volley>) -> 
         // Rounded down, so that the last birth is not after the end of the tick.
         let spacing =
             (fine(births.spacing) as u64).min(u64::from(age) / (births.count - 1).max(1)) as u32;
-        volleys.push(Volley { first_rank, age, spacing });
+        volleys.push(Volley { first_rank, age, spacing, place: births.place });
         first_rank.saturating_add(births.count.try_into().unwrap_or(u32::MAX))
     })
 }

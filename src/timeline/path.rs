@@ -17,10 +17,12 @@ pub struct Path {
     /// Whether the next frame starts where it ends.
     jumps: bool,
     moving_until: Time,
+    /// What it moved at before its first frame.
+    first_velocity: Option<Vec3>,
 }
 
 impl Path {
-    pub fn new(transform: Affine3A) -> Self {
+    pub fn new(transform: Affine3A, velocity: Vec3) -> Self {
         Self {
             transform,
             start: transform,
@@ -29,6 +31,7 @@ impl Path {
             at_last_tick: transform,
             jumps: true,
             moving_until: Time::ZERO,
+            first_velocity: Some(velocity),
         }
     }
 
@@ -48,14 +51,25 @@ impl Path {
         }
     }
 
-    pub fn begin_frame(&mut self, frame: std::ops::Range<Time>) {
-        if self.transform != self.end {
+    /// `dropped` is the share of the frame's time that is not simulated. It jumps that share of the way.
+    pub fn begin_frame(&mut self, frame: std::ops::Range<Time>, dropped: f32) {
+        let moved = self.transform != self.end;
+        if moved {
             self.moving_until = frame.end + SETTLING;
-            // A move that takes no time has no speed.
-            self.jumps |= frame.is_empty();
         }
-        if std::mem::take(&mut self.jumps) {
+        // A move that takes no time has no speed.
+        if std::mem::take(&mut self.jumps) || moved && frame.is_empty() {
             self.teleport(self.transform);
+        } else if moved && dropped > 0.0 {
+            let resumed = between(self.end, self.transform, dropped);
+            self.at_last_tick.translation += resumed.translation - self.end.translation;
+            self.end = resumed;
+        }
+        if let Some(velocity) = self.first_velocity.take() {
+            let before = |seconds: f64| Affine3A::from_translation(-velocity * seconds as f32);
+            self.end =
+                before(if moved { (frame.end - frame.start).seconds() } else { 0.0 }) * self.end;
+            self.at_last_tick = before(Time::from_ticks(1).seconds()) * self.end;
         }
         (self.start, self.end, self.frame) = (self.end, self.transform, frame);
     }

@@ -45,7 +45,7 @@ impl Playback {
         let room = |layer| plan.room(layer, spawn.amount, burst);
         let mut emitters = Emitters::new(&plan, seed, plays, spawn.amount, room);
         if let Some(count) = burst {
-            emitters.request(count, None);
+            emitters.request(count, None, spawn.transform);
         }
         Ok(Self {
             halos: start_halos(&plan, seed),
@@ -55,7 +55,7 @@ impl Playback {
             time: Time::ZERO,
             pending_seek: Some(Time::ZERO),
             edited: false,
-            path: Path::new(spawn.transform),
+            path: Path::new(spawn.transform, spawn.velocity),
             tint: spawn.tint.0,
             time_scale: 1.0,
             paused: false,
@@ -113,7 +113,8 @@ impl Playback {
             Control::Clear => self.emitters.clear(),
             Control::Teleport(to) => self.path.teleport(to),
             Control::Amount(amount) => self.emitters.amount = amount,
-            Control::Burst { count, layer } if self.emitters.request(count, layer) => {}
+            Control::Burst { count, layer }
+                if self.emitters.request(count, layer, self.path.transform) => {}
             Control::Burst { .. } => return Err(EffectError::new("layer", Problem::NoRootEmitter)),
         }
         let only_shown = matches!(
@@ -161,7 +162,7 @@ impl Playback {
         }
         let start = self.time;
         self.time = start + elapsed.scaled(if self.paused { 0.0 } else { self.time_scale });
-        self.path.begin_frame(start..self.time);
+        self.path.begin_frame(start..self.time, world.dropped_share);
         self.halos.iter_mut().for_each(|halo| halo.run_to(self.time.ticks()));
         let early = self.time.ahead() > 0.0 && self.can_run_early(world);
         self.emitters.run_to(self.time.ticks() as i64 + i64::from(early));

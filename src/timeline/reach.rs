@@ -50,9 +50,13 @@ impl Reach {
         if tick - self.epoch_start >= lifetime {
             (self.epochs, self.epoch_start, self.added) = ([None, self.epochs[0]], tick, None);
         }
-        if step.offered > 0 && (changed || self.added != Some(end) || start != end) {
-            let flights = [start, end].map(|birthplace| self.flights_from(plan, birthplace));
-            self.epochs[0] = flights.into_iter().chain(self.epochs[0]).reduce(Bounds::union);
+        let called = step.volleys.iter().filter_map(|volley| volley.place);
+        let new_place =
+            self.added != Some(end) || start != end || called.clone().any(|place| place != end);
+        if step.offered > 0 && (changed || new_place) {
+            let flights =
+                called.chain([start, end]).map(|birthplace| self.flights_from(plan, birthplace));
+            self.epochs[0] = flights.chain(self.epochs[0]).reduce(Bounds::union);
             self.added = Some(end);
         }
     }

@@ -70,6 +70,8 @@ pub struct Volley {
     /// From the first birth to the end of the tick.
     pub age: u32,
     pub spacing: u32,
+    /// Where the instance stood when the host asked for them. In a step, where the layer did.
+    pub place: Option<Affine3A>,
 }
 
 /// The kinds in `sim/force.wgsl`.
@@ -185,6 +187,7 @@ impl PlacedForce {
 pub struct PlacedCollider {
     pub plan: ColliderPlan,
     pub to_own: Affine3A,
+    pub scale: f32,
     pub velocity: Vec3,
 }
 
@@ -196,7 +199,7 @@ impl PlacedCollider {
         let velocity =
             Vec3::from(end.translation - start.translation) * crate::plan::TICKS_PER_SECOND as f32;
         let to_own = inverse(end)?;
-        Some(Self { plan: plan.clone(), to_own, velocity })
+        Some(Self { plan: plan.clone(), to_own, scale: largest_scale(to_own).recip(), velocity })
     }
 }
 

@@ -39,6 +39,8 @@ pub struct World {
     pub(crate) depth: Option<DepthCollider>,
     /// Where the first origin now is.
     pub(super) origin: DVec3,
+    /// The share of this update's time that is not simulated.
+    pub(super) dropped_share: f32,
 }
 
 #[derive(Clone, Debug)]
@@ -158,10 +160,12 @@ impl World {
         self.colliders.remove(id).map(drop).ok_or(WorldError::Removed)
     }
 
-    pub(crate) fn begin_frame(&mut self) {
+    pub(crate) fn begin_frame(&mut self, dropped_share: f32) {
+        self.dropped_share = dropped_share;
         for collider in self.colliders.values_mut() {
             let position = collider.plan.placing.translation.into();
-            collider.movement = position - std::mem::replace(&mut collider.settled, position);
+            collider.movement = (position - std::mem::replace(&mut collider.settled, position))
+                * (1.0 - dropped_share);
         }
     }
 

@@ -1,6 +1,6 @@
 //! When emitters give birth, and how many of those births find room.
 
-use halofx::{Control, Spawn, glam::Vec3};
+use halofx::{Control, Reference, Spawn, glam::Vec3};
 
 use crate::support::*;
 
@@ -60,9 +60,12 @@ fn a_rate_follows_its_track() {
 #[test]
 fn fuzzy_rates_counts_and_intervals_fill_their_ranges() {
     let times_of = |keys: &str| {
-        let mut twins = Twins::new(&emitter(&format!("lifetime = 700\n{keys}")));
-        twins.seek(600.0);
-        twins.particles().iter().map(|particle| 600.0 - particle.age).collect::<Vec<_>>()
+        let mut reference = Reference::new(&emitter(keys), Spawn::default()).unwrap();
+        let second = |now: u32| {
+            reference.update(1.0);
+            reference.particles().map(|particle| f64::from(now) - particle.age).collect::<Vec<_>>()
+        };
+        (1..=600).flat_map(second).collect::<Vec<_>>()
     };
     let by_rate = times_of("rate = { min = 20, max = 60 }");
     let mut each_second = [0.0; 601];

@@ -200,10 +200,62 @@ fn hundreds_of_bursts_each_land_in_their_place_and_then_go() {
 }
 
 #[test]
+fn a_burst_is_born_where_it_was_asked_for_at_any_frame_rate() {
+    for fps in [20.0, 240.0] {
+        let mut twins = Twins::new(&emitter("lifetime = 9\n[layer.look]\nshape = 'point'"));
+        for shot in 0..24 {
+            twins.set_transform(at(shot as f32 - 12.0, 0.0, 0.0));
+            twins.control(Control::Burst { count: 1, layer: Some(0) });
+            if shot % 3 == 2 {
+                twins.update(1.0 / fps);
+            }
+        }
+        twins.update(TICK);
+        assert!(
+            twins
+                .particles()
+                .iter()
+                .map(|particle| particle.position.x)
+                .eq((-12..12).map(|x| x as f32))
+        );
+        assert_near(
+            twins
+                .host
+                .render(&mut twins.host.canvas(hdr(), 32, Drawing::Splats), 32.0)
+                .total_light()
+                .x,
+            24.0,
+            0.01,
+        );
+    }
+}
+
+#[test]
+fn inherited_velocity_is_true_from_the_first_frame_and_through_a_hitch() {
+    let mut host = Host::new();
+    host.scene.settings.longest_frame = 0.25;
+    let loaded = host
+        .scene
+        .load(&emitter("rate = 200\nbursts = [{ count = 3 }]\nlifetime = 9\ninherit_velocity = 1"))
+        .unwrap();
+    let velocity = Vec3::X * 10.0;
+    let (instance, mut now) =
+        (host.scene.spawn(loaded, Spawn { velocity, ..Spawn::default() }).unwrap(), 0.0);
+    for dt in [0.04, 0.004, 1.0, 0.04] {
+        now += dt;
+        host.scene.set_transform(instance, at(10.0 * now, 0.0, 0.0)).unwrap();
+        host.update(dt);
+    }
+    let particles = host.particles(instance);
+    assert!(particles.len() > 60);
+    particles.iter().for_each(|particle| assert_close(particle.velocity, velocity, 0.01));
+}
+
+#[test]
 fn a_fired_effect_plays_its_schedule_once() {
     let mut host = Host::new();
     for (keys, births) in [
-        ("rate = 100", 100),
+        ("rate = 100\nprewarm = 5", 100),
         ("rate = 100\nduration = 0.3\nlooping = true", 30),
         ("bursts = [{ count = 4, interval = 0.3 }]", 16),
     ] {

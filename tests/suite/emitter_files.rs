@@ -39,7 +39,7 @@ fn an_impossible_emitter_is_refused_by_name() {
         ("area = { spere = 1 }", "area.spere", "did you mean \"sphere\"?"),
         ("area = 'sphere'", "area", "{ sphere = 1 }"),
         ("area = { mask = { image = [[0, 0]] } }", "area", "no area"),
-        ("area = { mesh = 'absent.obj' }", "area.mesh", "absent.obj"),
+        ("area = { mesh = 'absent.obj' }", "area", "absent.obj"),
         ("velocity = 5", "velocity", "{ speed, direction, angle }"),
         ("velocity = { min = [1, 1, 1], max = [2, 0, 2] }", "velocity", "above the maximum"),
         ("gravity = -9.81", "gravity", "three numbers"),

@@ -97,7 +97,7 @@ fn every_way_of_drawing_gives_each_channel_its_light() {
         "[[0, [1, 0, 0]], [0.3, [0, 1, 0]], [0.6, [0, 0, 30]], [1, [1, 1, 0]]]",
     ] {
         let effect = emitter(&format!(
-            "rate = 4000\nprewarm = 1\nlifetime = {{ min = 0.2, max = 1 }}\nvelocity = {{ speed = 25, angle = 180 }}\narea = {{ disc = 9 }}
+            "rate = 900\nprewarm = 1\nlifetime = {{ min = 0.2, max = 1 }}\nvelocity = {{ speed = 25, angle = 180 }}\narea = {{ disc = 9 }}
              [layer.look]\nshape = 'square'\nsize = {{ min = 0.3, max = 6 }}\ncolor = {color}\nalpha = [[0, 0.5], [1, 0]]"
         ));
         let (loaded, instance) =
@@ -127,7 +127,7 @@ fn every_way_of_drawing_gives_each_channel_its_light() {
 fn a_pixel_of_several_hues_fills_up_and_never_wraps() {
     let mut host = Host::new();
     for (count, wanted) in
-        [(10_000, [10_000.0, 2500.0]), (30_000, [65_504.0, 7500.0]), (300_000, [65_504.0; 2])]
+        [(8000, [8000.0, 2000.0]), (30_000, [8184.0, 7500.0]), (300_000, [8184.0; 2])]
     {
         let point = |color| {
             format!(

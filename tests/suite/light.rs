@@ -210,12 +210,11 @@ fn splats_saturate_and_never_wrap() {
     let mut canvas = host.canvas(hdr(), 2, Drawing::Splats);
     // Every word of a block, and sums that would wrap to exactly nothing.
     for (count, wanted) in [(128, 32_768.0), (256, 65_504.0), (100_096, 65_504.0)] {
-        for color in [
-            Track::from(Color::linear(256.0, 0.0, 0.0)),
-            Track::linear([
-                (0.0, Color::linear(256.0, 0.0, 0.0)),
-                (1.0, Color::linear(256.0, 1.0, 0.0)),
-            ]),
+        let red = Color::linear(256.0, 0.0, 0.0);
+        // Each of several hues has a smaller range.
+        for (color, wanted) in [
+            (Track::from(red), wanted),
+            (Track::linear([(0.0, red), (1.0, Color::linear(256.0, 1.0, 0.0))]), 8184.0),
         ] {
             let look = Look { shape: Shape::Square, color, ..pixels_wide(2.0) };
             let picture =

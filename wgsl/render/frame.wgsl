@@ -64,10 +64,10 @@ fn splat_pixel(pixel: vec2u, tile_columns: u32) -> u32 {
 const SPLAT_STEPS: f32 = 32768.0;
 const SPLAT_OVERFLOWED: u32 = 1;
 
-// With more, a pixel's second word holds 16 bits each of the first two hues, in steps of 2^-12, and
+// With more, a pixel's second word holds 16 bits each of the first two hues, in steps of 2^-13, and
 // its third word those of the second and third. Its first word counts what they carry out, in 10
-// bits for each hue, and stops when they are full.
-const PAIRED_STEPS: f32 = 4096.0;
+// bits for each hue, and stops when they are full, at 8,184.
+const PAIRED_STEPS: f32 = 8192.0;
 const MOST_CARRIES: u32 = 1023;
 
 fn unpack_carries(word: u32) -> vec3u {

@@ -48,7 +48,7 @@ fn light_at(index: u32, planes: u32) -> vec3f {
         let carries = unpack_carries(word);
         let third = select(0u, splat_word(index + planes - 1), planes > 2);
         let steps = (carries << vec3u(16)) + vec3u(halves(splat_word(index + 1)), 0) + vec3u(0, halves(third));
-        return select(vec3f(vec3i(steps)) / PAIRED_STEPS, vec3f(BRIGHTEST), carries == vec3u(MOST_CARRIES));
+        return vec3f(vec3i(min(steps, vec3u(MOST_CARRIES << 16)))) / PAIRED_STEPS;
     }
     return vec3f(select(f32(i32(word >> 1)) / SPLAT_STEPS, BRIGHTEST, (word & SPLAT_OVERFLOWED) != 0), 0.0, 0.0);
 }

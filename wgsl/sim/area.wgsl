@@ -27,11 +27,13 @@ struct Place {
 
 // A direction drawn evenly from those about +Y, within a cone whose side is `turns` from it.
 fn in_cone(turns: f32, planar: bool, bits: vec2u) -> vec3f {
-    let half_sine = turn_direction(phase_of(0.5 * turns)).y;
-    let drop = 2.0 * half_sine * half_sine * uniform_from(bits.x);
-    let around = sqrt(max(drop * (2.0 - drop), 0.0)) * turn_direction(bits.y);
+    // Both halves come from squares, so that neither pole loses its digits.
+    let half = turn_direction(phase_of(0.5 * turns));
+    let down = half.y * half.y * uniform_from(bits.x);
+    let up = half.x * half.x + half.y * half.y * (1.0 - uniform_from(bits.x));
+    let around = 2.0 * sqrt(up * down) * turn_direction(bits.y);
     let fan = turn_direction(phase_of(turns * (2.0 * uniform_from(bits.x) - 1.0)));
-    return select(vec3f(around.x, 1.0 - drop, around.y), vec3f(fan.y, fan.x, 0.0), planar);
+    return select(vec3f(around.x, up - down, around.y), vec3f(fan.y, fan.x, 0.0), planar);
 }
 
 fn either_side(bits: u32) -> f32 {

@@ -4,6 +4,8 @@
 const VECTOR: u32 = 0;
 const ABOUT_NORMAL: u32 = 2;
 
+const ON_THE_WAY: u32 = 0xffffffff;
+
 // Times within a volley are in 2^-30 ticks, of which an age unit has this many bits.
 const FINE_BITS: u32 = 22;
 
@@ -34,6 +36,8 @@ struct Cradle {
     velocity: vec3f,
     axis: vec3f,
     tint: vec3f,
+    // The texel of the transform that the host asked for it at, or `ON_THE_WAY`.
+    place: u32,
 }
 
 fn launch_at(texel: u32, step: Step) -> Launch {
@@ -84,7 +88,8 @@ fn nth_free_slot(tally: u32, rank: u32) -> u32 {
     return slot;
 }
 
-// A volley is a texel: the rank of its first birth, that birth's age, and the time between births.
+// A volley is a texel: the rank of its first birth, that birth's age, the time between births, and
+// its place.
 fn from_volleys(step: Step, rank: u32) -> Cradle {
     var volley = words_at(step.volleys.x);
     for (var index = 1u; index < step.volleys.y; index++) {
@@ -96,6 +101,7 @@ fn from_volleys(step: Step, rank: u32) -> Cradle {
     cradle.age = fine >> FINE_BITS;
     cradle.remainder = float_of(fine & ((1u << FINE_BITS) - 1)) * 0x1p-22f;
     cradle.tint = vec3f(1.0);
+    cradle.place = volley.w;
     return cradle;
 }
 
@@ -118,6 +124,7 @@ fn from_events(step: Step, launch: Launch, rank: u32) -> Cradle {
         vec4f(event.velocity, 0.0) * launch.from_parent,
         vec4f(event.axis, 0.0) * launch.from_parent,
         event.color,
+        ON_THE_WAY,
     );
 }
 
@@ -142,7 +149,10 @@ fn newborn(source: Source, step: Step, launch: Launch, cradle: Cradle, id: u32) 
     } else {
         let before_end = (float_of(cradle.age) + cradle.remainder) / 256.0;
         let change = launch.end - launch.start;
-        let frame = launch.end - change * before_end;
+        var frame = launch.end - change * before_end;
+        if cradle.place != ON_THE_WAY {
+            frame = rows_at(cradle.place);
+        }
         mote.position = vec4f(place.position, 1.0) * frame;
         own = vec4f(own, 0.0) * frame;
         carried = vec4f(place.position, 1.0) * change / TICK;

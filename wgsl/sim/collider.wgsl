@@ -23,7 +23,7 @@ struct Collider {
     side: f32,
     bounce: f32,
     friction: f32,
-    // A ray may step this share of a field's distance, and at least this far.
+    // A ray may step this share of a field's distance, and at least this far, in its own units.
     caution: f32,
     least_step: f32,
     sides: vec3u,
@@ -31,12 +31,16 @@ struct Collider {
     first: u32,
     kind: u32,
     contact: u32,
+    // The least that one of its own units spans.
+    scale: f32,
 }
 
 // The tangent plane that is nearest to a point.
 struct Near {
     normal: vec3f,
     distance: f32,
+    // How far a ray can surely go.
+    clearance: f32,
 }
 
 fn collider_at(step: Step, index: u32) -> Collider {
@@ -46,7 +50,7 @@ fn collider_at(step: Step, index: u32) -> Collider {
     let c = floats_at(texel + 5);
     let d = words_at(texel + 6);
     let e = words_at(texel + 7);
-    return Collider(rows_at(texel), a.xyz, a.w, b.xyz, b.w, c.x, c.y, c.z, c.w, d.xyz, d.w, e.x, e.y);
+    return Collider(rows_at(texel), a.xyz, a.w, b.xyz, b.w, c.x, c.y, c.z, c.w, d.xyz, d.w, e.x, e.y, bitcast<f32>(e.z));
 }
 
 fn near_box(half_size: vec3f, place: vec3f) -> Near {
@@ -55,7 +59,8 @@ fn near_box(half_size: vec3f, place: vec3f) -> Near {
     let nearest = max(beyond.x, max(beyond.y, beyond.z));
     let face = select(select(vec3f(0.0, 0.0, 1.0), vec3f(1.0, 0.0, 0.0), beyond.x == nearest), vec3f(0.0, 1.0, 0.0), beyond.y == nearest);
     let normal = unit_or(outside, face);
-    return Near(select(normal, -normal, place < vec3f()), length(outside) + min(nearest, 0.0));
+    let distance = length(outside) + min(nearest, 0.0);
+    return Near(select(normal, -normal, place < vec3f()), distance, distance);
 }
 
 // Within one cell of a grid's layer: the slopes along the row and across rows, and the value.
@@ -64,6 +69,16 @@ fn bilinear(collider: Collider, first: u32, part: vec2f) -> vec3f {
     let rise = vec2f(bulk_float(first + 1), bulk_float(first + collider.sides.x + 1)) - start;
     let along = start + rise * part.x;
     return vec3f(rise.x + (rise.y - rise.x) * part.y, along.y - along.x, along.x + (along.y - along.x) * part.y);
+}
+
+// Nothing of a field is solid beyond the `wall` of its box.
+fn walled(collider: Collider, wall: Near, normal: vec3f, distance: f32) -> Near {
+    let at_wall = (wall.distance > distance) & ((wall.distance > 0.0) | (distance < -collider.least_step));
+    return Near(
+        select(normal, wall.normal, at_wall),
+        select(distance, wall.distance, at_wall),
+        max(wall.distance, collider.side * distance * collider.caution),
+    );
 }
 
 fn near_heights(collider: Collider, place: vec3f) -> Near {
@@ -75,9 +90,7 @@ fn near_heights(collider: Collider, place: vec3f) -> Near {
     let normal = normalize(vec3f(-ground.x * per_unit.x, 1.0, -ground.y * per_unit.y));
     // It is a column, with walls at its edges.
     let wall = near_box(vec3f(collider.half_size.x, FAR, collider.half_size.z), place);
-    let above = (place.y - ground.z) * normal.y;
-    let walled = (wall.distance > above) & ((wall.distance > 0.0) | (above < -collider.least_step));
-    return Near(select(normal, wall.normal, walled), select(above, wall.distance, walled));
+    return walled(collider, wall, normal, (place.y - ground.z) * normal.y);
 }
 
 fn near_distances(collider: Collider, place: vec3f) -> Near {
@@ -90,17 +103,14 @@ fn near_distances(collider: Collider, place: vec3f) -> Near {
     let front = bilinear(collider, first, part.xy);
     let rise = bilinear(collider, first + collider.sides.x * collider.sides.y, part.xy) - front;
     let inside = front + rise * part.z;
-    // Nothing is solid outside the field's box.
-    let wall = near_box(collider.half_size, place);
-    let walled = (wall.distance > inside.z) & ((wall.distance > 0.0) | (inside.z < -collider.least_step));
     let normal = unit_or(vec3f(inside.xy, rise.z) * per_unit, vec3f(0.0, 1.0, 0.0));
-    return Near(select(normal, wall.normal, walled), select(inside.z, wall.distance, walled));
+    return walled(collider, near_box(collider.half_size, place), normal, inside.z);
 }
 
 // The distance that is left once a particle of `radius` has been fitted in.
 fn probe(step: Step, collider: Collider, position: vec3f, radius: f32) -> Near {
     let place = vec4f(position, 1.0) * collider.to_own;
-    var own = Near(vec3f(0.0, 1.0, 0.0), place.y);
+    var own = Near(vec3f(0.0, 1.0, 0.0), place.y, 0.0);
     if has(BOXES) && collider.kind == ROUNDED_BOX {
         own = near_box(collider.half_size, place);
     } else if has(HEIGHTS) && collider.kind == HEIGHT_FIELD {
@@ -114,5 +124,6 @@ fn probe(step: Step, collider: Collider, position: vec3f, radius: f32) -> Near {
     let gradient = flatten((collider.to_own * own.normal).xyz, step.flat);
     let steepness = length(gradient);
     let scale = collider.side / max(steepness, TINY);
-    return Near(gradient * scale, select(FAR, (own.distance - collider.rounding) * scale - radius, steepness > 1e-9));
+    let distance = select(FAR, (own.distance - collider.rounding) * scale - radius, steepness > 1e-9);
+    return Near(gradient * scale, distance, own.clearance * collider.scale - radius);
 }

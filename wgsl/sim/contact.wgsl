@@ -3,7 +3,6 @@
 
 // With more contacts than this in a tick, a particle waits out the rest of it.
 const MOST_LEGS: u32 = 8;
-const NO_GROUND: u32 = 0xffffffff;
 // A stuck particle follows a moving collider that is this near.
 const GRIP: f32 = 0.01;
 
@@ -28,17 +27,12 @@ struct Journey {
     rebound: vec3f,
 }
 
-// What it slides on: up to two colliders, the later first, and that one's normal.
-struct Ground {
-    colliders: vec2u,
-    normal: vec3f,
-}
-
 // When a height of `gap`, with this rate and acceleration, first reaches 0.
-fn time_to_touch(gap: f32, rate: f32, acceleration: f32) -> f32 {
-    let height = max(gap, 0.0);
+fn time_to_touch(gap: f32, rate: f32, acceleration: f32, skin: f32) -> f32 {
+    // The time grows as the root of the height, so one that is only rounding must count as none.
+    let height = select(0.0, gap, gap > TOUCHING * skin);
     let root = sqrt(max(rate * rate - 2.0 * acceleration * height, 0.0));
-    let arc = select(0.0, (rate + root) / max(-acceleration, TINY), (acceleration < 0.0) & (gap > -1e-4));
+    let arc = select(0.0, (rate + root) / max(-acceleration, TINY), (acceleration < 0.0) & (gap > -TOUCHING * skin));
     return select(arc, 2.0 * height / max(root - rate, TINY), rate < 0.0);
 }
 
@@ -46,57 +40,46 @@ fn slowed(velocity: vec3f, loss: f32) -> vec3f {
     return velocity * max(1.0 - loss / max(length(velocity), TINY), 0.0);
 }
 
-// The velocity and acceleration, relative to the surface, of a particle that slides for `dt`.
-struct Slide {
-    velocity: vec3f,
-    acceleration: vec3f,
-}
-
-fn slide(wanted: Slide, normal: vec3f, ground: Ground, friction: f32, dt: f32) -> Slide {
-    let press = max(-dot(normal, wanted.acceleration), 0.0);
-    var along = Slide(wanted.velocity, wanted.acceleration + normal * press);
-    // Pressed into a groove, it can only follow that.
-    let edge = cross(normal, ground.normal);
-    let wedged = (dot(edge, edge) > 1e-4)
-        & (dot(along.acceleration, ground.normal) < 0.0)
-        & (dot(along.velocity, ground.normal) < length(wanted.acceleration) * TICK);
-    if wedged {
-        let line = normalize(edge);
-        along = Slide(line * dot(line, along.velocity), line * dot(line, along.acceleration));
-    }
-    let grip = friction * length(wanted.acceleration - along.acceleration);
-    let drift = along.velocity + along.acceleration * dt;
-    let held = length(drift) < grip * dt;
-    let rubbed = along.acceleration - unit_or(drift, vec3f()) * grip;
-    return Slide(select(along.velocity, vec3f(), held), select(rubbed, vec3f(), held));
-}
-
-// Lifts it out of what it has sunk into, carries it if it is stuck, and looks ahead.
-fn settle(step: Step, arrived: Journey, push: Push, ground: Ground, carried: f32, after: f32) -> Journey {
+// Lifts it out of what it has slid into, carries it if it is stuck, and looks ahead.
+fn settle(step: Step, arrived: Journey, push: Push, ground: Ground, skin: f32, carried: f32, after: f32) -> Journey {
     var journey = arrived;
-    let radius = step.radius + skin_at(arrived.body.position);
-    for (var index = 0u; index < step.colliders.y; index++) {
+    // Flat colliders get a second turn after a lift, so that a curved one never wins over a floor.
+    var turns = step.colliders.y;
+    for (var turn = 0u; turn < turns; turn++) {
+        let index = turn % step.colliders.y;
         let collider = collider_at(step, index);
         let body = journey.body;
-        let near = probe(step, collider, body.position + collider.velocity * (carried + after), radius);
+        let near = probe(step, collider, body.position + collider.velocity * (carried + after), step.radius + skin);
         let relative = body.velocity - collider.velocity;
         let closing = max(-dot(near.normal, relative), 0.0);
+        // Anything deeper waits for the next tick, which sweeps its way out.
+        let shallow = BURIED * skin + 2.0 * SLIDING_SLACK * length(relative) * TICK;
+        let gives_way = (turn != index) & is_curved(collider);
+        let follows = any(ground.colliders == vec3u(index)) & is_curved(collider);
+        let sunk = near.distance < select(0.0, TOUCHING * skin, follows);
         if journey.status == STUCK {
             if (collider.contact == STICK) & (abs(near.distance) < GRIP) {
                 journey.body = Body(arrived.body.position + collider.velocity * carried, collider.velocity);
             }
-        } else if near.distance < 0.0 {
-            let lift = -near.distance * near.normal;
+        } else if sunk & ((near.distance > -shallow) | is_absolute(collider)) & !gives_way {
+            let lift = max(-near.distance, 0.0) * near.normal;
             let along = relative + near.normal * closing;
-            // Following a curve costs no speed, but the height gained does.
-            let speed = sqrt(max(dot(relative, relative) + 2.0 * min(dot(push.acceleration, lift), 0.0), 0.0));
-            let sliding = any(ground.colliders == vec2u(index));
-            journey.body = Body(body.position + lift, collider.velocity + select(along, speed * unit_or(along, vec3f()), sliding));
-        } else if closing * TICK > near.distance + 1e-4 {
-            journey.clear = min(journey.clear, near.distance / closing);
+            // Following a curve costs no speed, but the height gained does. That is half of what it
+            // closes by in a tick, which has less rounding in it than the lift has.
+            let speed = sqrt(max(dot(relative, relative) + min(dot(push.acceleration, near.normal), 0.0) * closing * TICK, 0.0));
+            let velocity = select(along, min(speed, 1.1 * length(along)) * unit_or(along, vec3f()), follows);
+            journey.body = Body(body.position + lift, collider.velocity + velocity);
+            turns = select(turns, 2 * step.colliders.y, near.distance < -TOUCHING * skin);
+        } else if (near.distance > -shallow) & (closing * TICK > max(near.distance, 0.0) + TOUCHING * skin) {
+            journey.clear = min(journey.clear, max(near.distance, 0.0) / closing);
         }
     }
     return journey;
+}
+
+// Nothing stands in the way of putting a particle on the right side of a plane or a container.
+fn is_absolute(collider: Collider) -> bool {
+    return (collider.kind == PLANE) | (collider.side < 0.0);
 }
 
 // Flies for `dt`, which ends `after` seconds before the tick does.
@@ -106,22 +89,37 @@ fn travel(step: Step, start: Body, status: u32, push: Push, dt: f32, after: f32)
     journey.body = Body(start.position, select(start.velocity, vec3f(), status == STUCK));
     journey.status = status;
     journey.clear = TICK;
-    var ground: Ground;
-    ground.colliders = vec2u(NO_GROUND);
+    var ground = no_ground();
+    var ignored = vec2u(NO_COLLIDER);
+    var lift = vec3f();
     var leg_push = push;
     var left = dt;
     for (var leg = 0u; (leg < MOST_LEGS) & (left > 0.0) & (journey.status == FLYING); leg++) {
         let body = journey.body;
         let end = coast(body, leg_push, left);
-        let hit = first_hit(step, body.position, end.position, vec2f(left + after, after), skin, ground.colliders);
-        if hit.share == MISS {
+        // The way out of a solid is a leg that takes no time, so that it crosses no other.
+        let lifting = any(lift != vec3f());
+        let goal = select(end.position, body.position + lift, lifting);
+        let times = after + vec2f(left, select(0.0, left, lifting));
+        let hit = first_hit(step, body.position, goal, times, skin, Leeway(ground.colliders, ignored, lifting));
+        if lifting {
+            journey.body.position = select(body.position, goal, hit.share == MISS);
+            ignored = select(ignored, vec2u(ignored.y, NO_COLLIDER), hit.share == MISS);
+            lift = vec3f();
+            continue;
+        } else if hit.share == MISS {
             journey.body = end;
             break;
         }
         let collider = collider_at(step, hit.collider);
         let normal = hit.normal;
+        if hit.buried & (collider.contact == BOUNCE) & !is_absolute(collider) {
+            lift = -hit.gap * normal;
+            ignored = vec2u(hit.collider, ignored.x);
+            continue;
+        }
         let net = leg_push.acceleration - leg_push.drag * body.velocity;
-        let time = min(time_to_touch(hit.gap, dot(normal, body.velocity - collider.velocity), dot(normal, net)), left);
+        let time = min(time_to_touch(hit.gap, dot(normal, body.velocity - collider.velocity), dot(normal, net), skin), left);
         let touch = coast(body, leg_push, time);
         let position = touch.position - normal * (hit.gap + dot(normal, touch.position - body.position - collider.velocity * time));
         left -= time;
@@ -142,13 +140,13 @@ fn travel(step: Step, start: Body, status: u32, push: Push, dt: f32, after: f32)
             journey.unflown = left;
             velocity = select(velocity, vec3f(), collider.contact == STICK);
         } else if (rebound == 0.0) & (closing > -gentle) {
-            let sliding = slide(Slide(velocity, load), normal, ground, collider.friction, left);
+            ground = stand_on(ground, hit.collider, normal, collider.friction, velocity, length(load) * TICK);
+            let sliding = slide(Slide(velocity, load), ground, left);
             velocity = sliding.velocity;
             leg_push.acceleration = sliding.acceleration + push.drag * collider.velocity;
-            ground = Ground(vec2u(hit.collider, ground.colliders.x), normal);
         } else {
             leg_push = push;
-            ground = Ground(vec2u(NO_GROUND), 0.0 * normal);
+            ground = no_ground();
         }
         journey.body = Body(position, collider.velocity + velocity);
 
@@ -164,7 +162,7 @@ fn travel(step: Step, start: Body, status: u32, push: Push, dt: f32, after: f32)
     }
     let carried = select(journey.unflown, dt, status == STUCK);
     if journey.status != ENDED {
-        journey = settle(step, journey, push, ground, carried, after);
+        journey = settle(step, journey, push, ground, skin, carried, after);
     }
     return journey;
 }

@@ -44,5 +44,5 @@ fn near_depth(camera: u32, collider: Collider, place: vec3f) -> Near {
     let distance = dot(normal, place - surface);
     // Farther behind than its thickness, a particle is passing behind the object.
     let solid = in_view & (depth != 1.0 - nearest) & (distance > -collider.half_size.x);
-    return Near(normal, select(FAR, distance, solid));
+    return Near(normal, select(FAR, distance, solid), 0.0);
 }

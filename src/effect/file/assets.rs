@@ -63,11 +63,16 @@ impl Mesh {
 }
 
 fn read_obj(path: &Path) -> Loaded<Vec<[Vec3; 3]>> {
-    let text = String::from_utf8_lossy(&std::fs::read(path)?).into_owned();
+    let text =
+        String::from_utf8_lossy(&std::fs::read(path)?).replace("\\\r\n", " ").replace("\\\n", " ");
+    // Materials do not matter here, and exporters write some that the reader refuses.
+    let lines = text.trim_start_matches('\u{feff}').split_inclusive('\n');
+    let text: String =
+        lines.filter(|line| !line.starts_with("usemtl") && !line.starts_with("mtllib")).collect();
     let options =
         tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
-    let mut text = text.trim_start_matches('\u{feff}').as_bytes();
-    let (models, _) = tobj::load_obj_buf(&mut text, &options, |_| Ok(Default::default()))?;
+    let (models, _) =
+        tobj::load_obj_buf(&mut text.as_bytes(), &options, |_| Ok(Default::default()))?;
     let (mut triangles, mut cutter, mut cut) =
         (Vec::new(), earcut::Earcut::new(), Vec::<u32>::new());
     for tobj::Model { mesh, .. } in models {

@@ -8,7 +8,7 @@ use toml::Value;
 
 use super::{
     linked::{self, Image, MeshFile},
-    values::{Key, Spelling, Vector, fuzzy_from, number},
+    values::{Key, Placed, Spelling, Vector, fuzzy_from, number},
 };
 use crate::effect::{
     Area, Attractor, Collider, Contact, Direction, Force, ForceKind, Fuzzy, Grid, Keep, Motion,
@@ -20,7 +20,13 @@ macro_rules! through_table {
     ($($type:ty: $table:ty),+) => {$(
         impl<'de> Deserialize<'de> for $type {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                <$table>::deserialize(deserializer)?.read().map_err(D::Error::custom)
+                struct Read($type);
+                impl<'de> Deserialize<'de> for Read {
+                    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                        <$table>::deserialize(deserializer)?.read().map(Self).map_err(D::Error::custom)
+                    }
+                }
+                Placed::<Read>::deserialize(deserializer).map(|placed| placed.0.0)
             }
         }
     )+};

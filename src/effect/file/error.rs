@@ -79,12 +79,14 @@ impl FileError {
         let holders = entries(text)
             .into_iter()
             .filter(|entry| (entry.span.start..=entry.span.end).contains(&offset));
-        Self {
-            path: None,
-            place: Some(place(text, offset)),
-            key: holders.min_by_key(|entry| entry.span.len()).map(|entry| entry.key),
-            message: super::advice::explain(error.message(), before, after),
-        }
+        let key = holders.min_by_key(|entry| entry.span.len()).map(|entry| entry.key);
+        let message = super::advice::explain(
+            error.message(),
+            key.as_deref().unwrap_or_default(),
+            before,
+            after,
+        );
+        Self { path: None, place: Some(place(text, offset)), key, message }
     }
 }
 

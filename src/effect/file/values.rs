@@ -252,7 +252,7 @@ struct TrackTable<T> {
 
 /// The reader gives a newtype's errors its place, which it does not for a list's bare items.
 #[derive(Deserialize)]
-struct Placed<T>(T);
+pub struct Placed<T>(pub T);
 
 /// One of a track's keys, or one channel of a constant linear colour.
 enum TrackItem<T> {

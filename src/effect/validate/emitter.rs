@@ -20,7 +20,7 @@ pub fn emitter(emitter: &Emitter) -> Checked {
     fuzzy("lifetime", emitter.lifetime, 0.0..=MAX_LIFETIME)?;
     number("lifetime", emitter.lifetime.max, 0.001..=MAX_LIFETIME)?;
     area(&emitter.area).within("area")?;
-    velocity(emitter.velocity)?;
+    velocity(emitter.velocity, emitter.planar)?;
     signed("inherit_velocity", emitter.inherit_velocity)?;
     vector("gravity", emitter.gravity)?;
     length("drag", emitter.drag)?;
@@ -125,7 +125,7 @@ fn area(area: &Area) -> Checked {
     }
 }
 
-fn velocity(velocity: Velocity) -> Checked {
+fn velocity(velocity: Velocity, planar: bool) -> Checked {
     match velocity {
         Velocity::Vector(Fuzzy { min, max }) => (0..3).try_for_each(|axis| {
             fuzzy("velocity", Fuzzy { min: min[axis], max: max[axis] }, -LARGEST..=LARGEST)
@@ -134,6 +134,9 @@ fn velocity(velocity: Velocity) -> Checked {
             fuzzy("velocity.speed", speed, -LARGEST..=LARGEST)?;
             number("velocity.angle", angle, 0.0..=180.0)?;
             match axis {
+                Direction::Fixed(axis) if planar && axis.truncate() == glam::Vec2::ZERO => {
+                    refuse("velocity.direction", Problem::OutOfPlane)
+                }
                 Direction::Fixed(axis) => direction("velocity.direction", axis),
                 Direction::Normal => Ok(()),
             }

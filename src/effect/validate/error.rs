@@ -72,6 +72,12 @@ pub enum Problem {
     /// A direction or a normal is zero.
     #[error("a zero vector has no direction; use one such as [0, 1, 0]")]
     NoDirection,
+    /// A planar emitter's direction has no part in its plane.
+    #[error("a planar emitter's particles stay in the XY plane; give the direction an x or a y")]
+    OutOfPlane,
+    /// A sub-emitter waits for collisions that cannot happen.
+    #[error("layer {0:?} has nothing to collide with; give it `colliders` or a `world_mask`")]
+    NeverCollides(String),
     /// A burst comes after emission has ended.
     #[error(
         "it would never fire, as the duration is {0} s; make it earlier, or the duration longer"
@@ -132,7 +138,9 @@ pub enum Problem {
     #[error("it holds NaN or infinity; check what it was computed from")]
     NotFinite,
     /// The host asked for births where there is no emitter to give them.
-    #[error("only an emitter without `from` can give a burst; choose such a layer, or add one")]
+    #[error(
+        "there is no emitter without `from` here to give births; check the layer's index, or use `spawn` for halos"
+    )]
     NoRootEmitter,
     /// A motion's code is wrong, or does not fit its parameters.
     #[error("{0}")]
