@@ -25,9 +25,10 @@ pub fn stand_on(
     velocity: Vec3,
     gentle: f32,
 ) -> Ground {
-    let kept = ground
-        .normals
-        .map(|normal| if velocity.dot(normal) < gentle { normal } else { Vec3::ZERO });
+    let kept = ground.normals.map(|old| {
+        let sine = normal.cross(old).length();
+        if velocity.dot(old) < gentle * sine && sine > 0.01 { old } else { Vec3::ZERO }
+    });
     Ground {
         colliders: [Some(collider), ground.colliders[0], ground.colliders[1]],
         normals: [normal, kept[0], kept[1]],

@@ -13,6 +13,7 @@ const MOST_STEPS: u32 = 256;
 pub const SLIDING_SLACK: f32 = 0.1;
 pub const TOUCHING: f32 = 0.2;
 pub const BURIED: f32 = 2.0;
+const PARALLEL: f32 = 0.02;
 
 pub struct Hit {
     pub share: f32,
@@ -57,9 +58,9 @@ fn sweep(
         let closing = -near.normal.dot(path);
         let newton = share + distance / closing.max(TINY);
         let buried = steps == 0 && distance < -BURIED * skin;
-        let reaches = closing > 0.0 && newton <= 1.0;
-        let touches =
-            buried || reaches && (distance <= TOUCHING * skin || plan.kind == SolidKind::Plane);
+        let touching = distance <= TOUCHING * skin;
+        let reaches = closing > PARALLEL * skin && (touching || newton <= 1.0);
+        let touches = buried || reaches && (touching || plan.kind == SolidKind::Plane);
 
         let (found, missed, next) = if backward && steps == 0 {
             (touches, false, 1.0)
@@ -81,7 +82,7 @@ fn sweep(
         if found {
             let gap = near.distance + closing * share;
             return Some(Hit {
-                share: newton.clamp(0.0, 1.0),
+                share: if touching && steps == 0 { 0.0 } else { newton.clamp(0.0, 1.0) },
                 collider: index,
                 normal: near.normal,
                 gap,
@@ -115,6 +116,8 @@ pub fn first_hit(
         let slack = if leeway.grounds.contains(&Some(index)) { sliding } else { 0.0 };
         sweep(step, index, start + collider.velocity * times.x, path, skin, slack)
             .filter(|hit| !(hit.buried && leeway.lifting))
+            .map(|hit| (hit, (TOUCHING * skin / path.length().max(TINY)).min(0.5)))
     });
-    hits.reduce(|first, later| if later.share < first.share { later } else { first })
+    hits.reduce(|first, later| if later.0.share < first.0.share - later.1 { later } else { first })
+        .map(|(hit, _)| hit)
 }

@@ -11,6 +11,7 @@ mod emitter_looks;
 mod files;
 mod flight;
 mod generated;
+mod generated_emitters;
 mod golden;
 mod instances;
 mod light;

@@ -21,9 +21,10 @@ fn no_ground() -> Ground {
     return ground;
 }
 
-// With one more surface, and without those that it is leaving faster than `gentle`.
+// With one more surface, and without those whose groove with it it crosses faster than `gentle`.
 fn stand_on(ground: Ground, collider: u32, normal: vec3f, friction: f32, velocity: vec3f, gentle: f32) -> Ground {
-    let kept = select(vec3f(), vec3f(1.0), velocity * ground.normals < vec3f(gentle));
+    let sines = vec2f(length(cross(normal, ground.normals[0])), length(cross(normal, ground.normals[1])));
+    let kept = select(vec2f(), vec2f(1.0), ((velocity * ground.normals).xy < gentle * sines) & (sines > vec2f(0.01)));
     return Ground(
         vec3u(collider, ground.colliders.xy),
         mat3x3f(normal, ground.normals[0] * kept.x, ground.normals[1] * kept.y),

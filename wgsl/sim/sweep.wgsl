@@ -9,6 +9,8 @@ const SLIDING_SLACK: f32 = 0.1;
 // In skins. Within the first of a surface a particle touches it, and past the second it is buried.
 const TOUCHING: f32 = 0.2;
 const BURIED: f32 = 2.0;
+// A path that closes on a surface by less than this is parallel to it, but for rounding.
+const PARALLEL: f32 = 0.02;
 
 struct Hit {
     // Of the path, or `MISS`.
@@ -55,9 +57,11 @@ fn sweep(step: Step, collider: Collider, start: vec3f, path: vec3f, skin: f32, s
         let closing = -dot(near.normal, path);
         let newton = share + distance / max(closing, TINY);
         let buried = (steps == 0) & (distance < -BURIED * skin);
+        let touching = distance <= TOUCHING * skin;
+        let reaches = (closing > PARALLEL * skin) & (touching | (newton <= 1.0));
 
-        var found = buried | ((closing > 0.0) & (distance <= TOUCHING * skin) & (newton <= 1.0));
-        var missed = (closing <= 0.0) | (newton > 1.0);
+        var found = buried | (reaches & touching);
+        var missed = !reaches;
         var next = newton;
         if backward {
             missed = (steps == 1) & (distance >= 0.0);
@@ -71,7 +75,7 @@ fn sweep(step: Step, collider: Collider, start: vec3f, path: vec3f, skin: f32, s
         } else if collider.kind == PLANE {
             found |= !missed;
         }
-        hit = Hit(select(MISS, saturate(newton), found), 0, near.normal, near.distance + closing * share, buried);
+        hit = Hit(select(MISS, select(saturate(newton), 0.0, touching & (steps == 0)), found), 0, near.normal, near.distance + closing * share, buried);
         continuing {
             share = next;
             steps++;
@@ -91,7 +95,9 @@ fn first_hit(step: Step, start: vec3f, end: vec3f, times: vec2f, skin: f32, leew
         let sliding = 0.5 * skin + select(0.0, SLIDING_SLACK * length(path), is_curved(collider));
         let slack = select(0.0, sliding, any(leeway.grounds == vec3u(index)));
         let hit = sweep(step, collider, start + collider.velocity * times.x, path, skin, slack);
-        if (hit.share < first.share) & all(leeway.ignored != vec2u(index)) & !(hit.buried & leeway.lifting) {
+        // Of two that it meets together, the first in the list wins, not the rounding.
+        let margin = min(TOUCHING * skin / max(length(path), TINY), 0.5);
+        if (hit.share < first.share - margin) & all(leeway.ignored != vec2u(index)) & !(hit.buried & leeway.lifting) {
             first = hit;
             first.collider = index;
         }
