@@ -96,8 +96,22 @@ fn host(criterion: &mut Criterion) {
     let gpu = Gpu::new().unwrap();
     let mut group = criterion.benchmark_group("host");
     group.sampling_mode(SamplingMode::Flat);
-    for (instances, particles) in [(1, 10_000), (1, 1_000_000), (1000, 256_000)] {
-        let mut rig = Rig::new(&gpu, &stage(instances, particles), Drawing::Auto);
+    let swarm = |particles| {
+        Stage::grid(
+            Effect::from_toml(include_str!("scenes/swarm.toml")).unwrap(),
+            1000,
+            Some(particles),
+        )
+        .unwrap()
+    };
+    for (name, stage) in [
+        ("a halo of 10,000", stage(1, 10_000)),
+        ("a halo of 1,000,000", stage(1, 1_000_000)),
+        ("1,000 halos", stage(1000, 256_000)),
+        ("1,000 emitters", swarm(256_000)),
+        ("1,000 empty emitters", swarm(0)),
+    ] {
+        let mut rig = Rig::new(&gpu, &stage, Drawing::Auto);
         let mut recording = || {
             let timed = gpu.submit(|encoder| {
                 let start = Instant::now();
@@ -105,7 +119,7 @@ fn host(criterion: &mut Criterion) {
             });
             timed.unwrap()
         };
-        group.bench_function(format!("{instances} instances/{particles}"), |bench| {
+        group.bench_function(name, |bench| {
             // Criterion plans by the time returned, and would ask for hours of unmeasured waiting.
             bench.iter_custom(|frames| {
                 let sampled = frames.min(4) as u32;
@@ -118,9 +132,41 @@ fn host(criterion: &mut Criterion) {
     }
 }
 
+/// A tick of 200,000 particles with each kind of feature, on the GPU and on the CPU.
+fn emitter_ticks(criterion: &mut Criterion) {
+    let gpu = Gpu::new().unwrap();
+    let mut group = criterion.benchmark_group("emitter");
+    group.sampling_mode(SamplingMode::Flat);
+    for (name, keys) in [
+        ("ballistic", ""),
+        ("attractor", "forces = [{ attractor = {} }]"),
+        ("turbulence", "forces = [{ turbulence = {} }]"),
+        ("plane", "colliders = [{ plane = {} }]"),
+        (
+            "three solids",
+            "colliders = [{ plane = {} }, { sphere = { center = [0, 3, 0], radius = 1 } }, { box = { center = [2, 0, 0], size = [1, 1, 1] } }]",
+        ),
+        ("a child at each death", "[[layer]]\nemitter.from = { layer = 'layer0' }"),
+    ] {
+        let spray = "rate = 1e5\nlifetime = 2\nprewarm = 3\nvelocity = { speed = 9, angle = 30 }\ngravity = [0, -10, 0]";
+        let stage = Stage::new(
+            Effect::from_toml(&format!("[[layer]]\n[layer.emitter]\n{spray}\n{keys}")).unwrap(),
+        )
+        .unwrap();
+        let (mut scene, mut reference) =
+            (Player::new(&gpu, &stage).unwrap().scene, stage.reference(0).unwrap());
+        group.bench_function(format!("gpu/{name}"), |bench| {
+            bench.iter(|| gpu.submit(|encoder| scene.update(encoder, DT)).unwrap())
+        });
+        group.bench_function(format!("reference/{name}"), |bench| {
+            bench.iter(|| reference.update(DT))
+        });
+    }
+}
+
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(500)).measurement_time(Duration::from_secs(2));
-    targets = gpu_work, reference, host
+    targets = gpu_work, reference, host, emitter_ticks
 }
 criterion_main!(benches);

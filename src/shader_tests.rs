@@ -7,13 +7,13 @@ use naga::{Expression, Literal, Module, TypeInner};
 
 use crate::{
     Distribution,
-    gpu::{DepthRead, Shader, SourceKind, SplatRead},
+    gpu::{DepthRead, Read, Shader, SourceKind, Tuning},
     plan::{
         AGE_UNITS_PER_TICK, Account, AreaKind, EmitterBlock, Features, GROUP_SLOTS, HaloBlock,
         Outline, Piece, RawParticle, Room, SolidKind,
     },
     render::{Frame, MARKS_BYTES, ROW_WORDS, SPRITE_BYTES},
-    sim::{BATCH_SPANS, Batch, CaptureBlock, ROW_TEXELS, Span},
+    sim::{BATCH_SPANS, Batch, CaptureBlock, ROW_TEXELS, STATE_ROW_TEXELS, Span},
     timeline::ForceCode,
 };
 
@@ -28,12 +28,13 @@ fn shaders() -> impl Iterator<Item = Shader> {
         Shader::Listen,
         Shader::Allot,
         Shader::Birth,
-        Shader::Fly(None),
+        Shader::Fly(None, Read::Buffer),
+        Shader::Fly(None, Read::Texture),
         Shader::Capture(Single),
         Shader::Capture(Multisampled),
         Shader::Quads,
-        Shader::Resolve(SplatRead::Buffer),
-        Shader::Resolve(SplatRead::Texture),
+        Shader::Resolve(Read::Buffer),
+        Shader::Resolve(Read::Texture),
     ])
 }
 
@@ -108,7 +109,7 @@ fn structs_lie_in_wgsl_as_they_do_in_rust() {
     );
     assert_eq!(
         layout(&module, "Span"),
-        pod_layout!(Span: transform, size_scale, first_output, count, first_slot, first_id, first_group, first_rank,
+        pod_layout!(Span: transform, size_scale, base, count, first_slot, first_id, first_group, first_rank,
             tint, first_tally, tallies)
     );
     assert_eq!(
@@ -128,7 +129,7 @@ fn structs_lie_in_wgsl_as_they_do_in_rust() {
 
 #[test]
 fn an_emitters_structs_lie_in_wgsl_as_they_do_in_rust() {
-    let module = parse(&Shader::Fly(None));
+    let module = parse(&Shader::Fly(None, Read::Texture));
     assert_eq!(
         layout(&module, "Source"),
         pod_layout!(EmitterBlock: stream, now, gravity, drag, min_tint, ahead, tint_range, per_speed,
@@ -147,9 +148,11 @@ fn an_emitters_structs_lie_in_wgsl_as_they_do_in_rust() {
 
 #[test]
 fn an_emitters_constants_agree_with_rust() {
-    let (fly, birth) = (parse(&Shader::Fly(None)), parse(&Shader::Birth));
+    let (fly, birth) = (parse(&Shader::Fly(None, Read::Texture)), parse(&Shader::Birth));
     let features = Features::all().iter_names().map(|(name, feature)| (name, feature.bits()));
     for (name, value) in features.chain([
+        ("STATE_ROW_TEXELS", STATE_ROW_TEXELS),
+        ("MOST_LANES", Tuning::MOST_LANES),
         ("TICK_UNITS", AGE_UNITS_PER_TICK),
         ("WIND", ForceCode::Wind as u32),
         ("FORWARD", ForceCode::Forward as u32),
@@ -186,15 +189,13 @@ fn constants_agree_with_rust() {
     ] {
         assert_eq!(constant(&module, name), value, "{name}");
     }
-    assert_eq!(constant(&parse(&Shader::Resolve(SplatRead::Texture)), "ROW_WORDS"), ROW_WORDS);
+    assert_eq!(constant(&parse(&Shader::Resolve(Read::Texture)), "ROW_WORDS"), ROW_WORDS);
 }
 
 /// Any one adapter takes only one of the two shapes by itself.
 #[cfg(all(feature = "headless", feature = "files"))]
 #[test]
 fn kernels_shaped_for_a_gpu_and_for_a_software_driver_give_one_picture() {
-    use wgpu::DeviceType::{Cpu, DiscreteGpu};
-
     use crate::{
         Builtin, Drawing, Effect, Scene, Spawn, Target,
         headless::{Canvas, Gpu, Stage},
@@ -205,8 +206,8 @@ fn kernels_shaped_for_a_gpu_and_for_a_software_driver_give_one_picture() {
     effects.push(Effect { layers: effects[0].layers[2..3].to_vec(), ..effects[0].clone() });
     for effect in effects {
         let stage = Stage::grid(effect, 1, Some(20_000)).unwrap();
-        let [hardware, software] = [DiscreteGpu, Cpu].map(|adapter| {
-            let mut scene = Scene::shaped_for(&gpu.device, adapter).unwrap();
+        let [hardware, software] = [Tuning::HARDWARE, Tuning::MESA_22].map(|tuning| {
+            let mut scene = Scene::tuned(&gpu.device, tuning).unwrap();
             let loaded = scene.load(stage.effect()).unwrap();
             let instance = scene.spawn(loaded, Spawn::default()).unwrap();
             scene.seek(instance, 2.0).unwrap();

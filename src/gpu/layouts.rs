@@ -23,8 +23,8 @@ pub enum Layout {
     Splats(DepthRead),
     /// The sprites or splats that a draw reads.
     DrawBuffer,
-    /// The copy of the splats that a draw reads.
-    DrawTable,
+    /// The copy of the splats that a draw reads, or of the state that a kernel does.
+    Table,
     /// The frame alone, for a draw.
     ViewDraw,
 }
@@ -41,7 +41,7 @@ const ALL: [Layout; 13] = [
     Layout::Splats(DepthRead::Single),
     Layout::Splats(DepthRead::Multisampled),
     Layout::DrawBuffer,
-    Layout::DrawTable,
+    Layout::Table,
     Layout::ViewDraw,
 ];
 
@@ -78,7 +78,7 @@ impl Layout {
                 ShaderStages::COMPUTE,
                 vec![write, texture(floats, read == DepthRead::Multisampled), nearest],
             ),
-            Self::DrawTable => (ShaderStages::FRAGMENT, vec![words]),
+            Self::Table => (ShaderStages::FRAGMENT | ShaderStages::COMPUTE, vec![words]),
             Self::DrawBuffer => (ShaderStages::VERTEX_FRAGMENT, vec![read]),
             Self::ViewDraw => (ShaderStages::VERTEX, vec![block]),
         };

@@ -7,6 +7,7 @@ mod pipelines;
 mod recipes;
 mod shaders;
 mod table;
+mod tuning;
 mod upload;
 
 use futures_lite::future::{block_on, poll_once};
@@ -16,10 +17,11 @@ pub use buffer::{GrowingBuffer, binding_limit, create_buffer};
 pub use layouts::{Binding, CachedGroup, Layout, Layouts};
 pub use pipelines::Pipelines;
 pub use recipes::{Attachments, Draw, Kernel, Pipeline, Planes, Splats};
-pub use shaders::{DepthRead, EXPORTED, SplatRead};
+pub use shaders::{DepthRead, EXPORTED, Read};
 #[cfg(test)]
 pub use shaders::{Shader, SourceKind};
 pub use table::LookupTable;
+pub use tuning::Tuning;
 pub use upload::{BlockList, Uploader};
 
 /// Something that the device could not do.

@@ -10,7 +10,7 @@ use std::{
 };
 
 use super::{
-    Attachments, DeviceError, Draw, Kernel, Layouts, Pipeline, catching, recipes::Recipe,
+    Attachments, DeviceError, Draw, Kernel, Layouts, Pipeline, Tuning, catching, recipes::Recipe,
     shaders::Shader,
 };
 
@@ -45,17 +45,16 @@ impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
 #[derive(Debug)]
 pub struct Pipelines {
     pub layouts: Layouts,
-    /// What kind of adapter the kernels are shaped for.
-    pub adapter: wgpu::DeviceType,
+    pub tuning: Tuning,
     modules: Cache<Shader, wgpu::ShaderModule>,
     kernels: Cache<Kernel, wgpu::ComputePipeline>,
     draws: Cache<(Draw, Attachments), wgpu::RenderPipeline>,
 }
 
 impl Pipelines {
-    pub fn new(device: &wgpu::Device, adapter: wgpu::DeviceType) -> Self {
+    pub fn new(device: &wgpu::Device, tuning: Tuning) -> Self {
         Self {
-            adapter,
+            tuning,
             layouts: Layouts::new(device),
             modules: Cache::new(),
             kernels: Cache::new(),
@@ -99,7 +98,7 @@ impl Pipelines {
 
     pub fn kernel(&self, kernel: &Kernel) -> Result<wgpu::ComputePipeline, DeviceError> {
         self.kernels.get(self.device(), kernel, || {
-            let recipe = kernel.recipe(self.adapter);
+            let recipe = kernel.recipe(self.tuning);
             self.device().create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(&format!("halofx {kernel:?}")),
                 layout: Some(&self.layout(&recipe)),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{DepthRead, Layout, SplatRead, shaders::Shader};
+use super::{DepthRead, Layout, Read, Tuning, shaders::Shader};
 use crate::{
     effect::{Blend, Distribution},
     plan::{AreaKind, Features, MotionCode, Outline, SourceVariant},
@@ -33,7 +33,7 @@ pub enum Kernel {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Draw {
     Quads(Outline, Blend),
-    Resolve(SplatRead, Planes),
+    Resolve(Read, Planes),
 }
 
 /// How many words the splat buffer has for a pixel.
@@ -79,18 +79,19 @@ fn shape(outline: Outline) -> Constant {
 }
 
 impl Kernel {
-    /// A software driver runs a workgroup's lanes in turn, so few of them fetch a span's parameters
-    /// fewer times. It also ends a shader after 65,535 loop iterations, so long kernels need many.
-    fn lanes(&self, adapter: wgpu::DeviceType) -> Constant {
+    /// lavapipe ends a shader after 65,535 loop iterations, so a long kernel needs every lane.
+    fn lanes(&self, tuning: Tuning) -> Constant {
         let is_long = match self {
             Self::Tick(_) => true,
-            Self::Fly(features, _) => features.intersects(Features::STEERED | Features::COLLIDES),
+            Self::Fly(features, _) => {
+                features.intersects(Features::STEERED | Features::COLLIDES | Features::PARENT)
+            }
             _ => false,
         };
-        ("LANES", if adapter == wgpu::DeviceType::Cpu && !is_long { 8.0 } else { 64.0 })
+        ("LANES", if is_long { Tuning::MOST_LANES } else { tuning.lanes }.into())
     }
 
-    pub(super) fn recipe(&self, adapter: wgpu::DeviceType) -> Recipe {
+    pub(super) fn recipe(&self, tuning: Tuning) -> Recipe {
         let step = |shader, features| {
             (shader, vec![Layout::Step], vec![source(SourceVariant::Emitter(features))])
         };
@@ -103,7 +104,12 @@ impl Kernel {
                 constants.push(("AREA", f64::from(area as u8)));
                 (shader, groups, constants)
             }
-            Self::Fly(features, ref motion) => step(Shader::Fly(motion.clone()), features),
+            Self::Fly(features, ref motion) => {
+                let (shader, mut groups, constants) =
+                    step(Shader::Fly(motion.clone(), tuning.state_read), features);
+                groups.extend((tuning.state_read == Read::Texture).then_some(Layout::Table));
+                (shader, groups, constants)
+            }
             Self::Capture(read) => {
                 return Recipe {
                     shader: Shader::Capture(read),
@@ -125,7 +131,7 @@ impl Kernel {
                 vec![source(of), shape(outline)],
             ),
         };
-        constants.push(self.lanes(adapter));
+        constants.push(self.lanes(tuning));
         let groups =
             [Layout::Output, Layout::Work].into_iter().chain(own_groups).map(Some).collect();
         Recipe { shader, groups, constants }
@@ -145,8 +151,8 @@ impl Draw {
                 vec![encode, ("SEVERAL_PLANES", (planes == Planes::Several).into())],
             ),
         };
-        let input = if shader == Shader::Resolve(SplatRead::Texture) {
-            Layout::DrawTable
+        let input = if shader == Shader::Resolve(Read::Texture) {
+            Layout::Table
         } else {
             Layout::DrawBuffer
         };

@@ -13,7 +13,8 @@ macro_rules! wgsl {
 /// What every kernel that reads particles starts with.
 const COMMON: &str =
     wgsl!("common/particle", "common/work", "common/table", "sim/random", "sim/turn", "sim/track");
-const EMITTER: &str = wgsl!("sim/features", "sim/mote", "sim/emitter");
+const EMITTER: &str = wgsl!("sim/features", "sim/mote", "sim/state_buffer", "sim/emitter");
+const COPIED_EMITTER: &str = wgsl!("sim/features", "sim/mote", "sim/state_texture", "sim/emitter");
 const STEP: &str = wgsl!("sim/step", "sim/vector");
 const FLIGHT: &str = wgsl!(
     "sim/coast",
@@ -40,9 +41,9 @@ pub enum DepthRead {
     Multisampled,
 }
 
-/// How a draw reads the splat buffer.
+/// How a shader reads a buffer: directly, or from a copy in a texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum SplatRead {
+pub enum Read {
     Buffer,
     Texture,
 }
@@ -68,13 +69,13 @@ pub enum Shader {
     Listen,
     Allot,
     Birth,
-    Fly(Option<Arc<MotionCode>>),
+    Fly(Option<Arc<MotionCode>>, Read),
     Capture(DepthRead),
     Inspect(SourceKind),
     Sift(SourceKind, DepthRead),
     Gather(SourceKind),
     Quads,
-    Resolve(SplatRead),
+    Resolve(Read),
 }
 
 impl Shader {
@@ -88,7 +89,7 @@ impl Shader {
             Self::Listen => [COMMON, EMITTER, STEP, wgsl!("common/scan", "sim/listen")].concat(),
             Self::Allot => [COMMON, EMITTER, STEP, wgsl!("common/scan", "sim/allot")].concat(),
             Self::Birth => [COMMON, EMITTER, STEP, wgsl!("sim/area", "sim/birth")].concat(),
-            Self::Fly(motion) => {
+            Self::Fly(motion, read) => {
                 let (own, call) = match motion {
                     None => (wgsl!("sim/moving"), wgsl!("sim/motion_none")),
                     Some(code) if code.takes_parameters() => {
@@ -96,7 +97,8 @@ impl Shader {
                     }
                     Some(code) => (&*code.wgsl, wgsl!("sim/motion_plain")),
                 };
-                [own, call, COMMON, EMITTER, STEP, FLIGHT].concat()
+                let emitter = if *read == Read::Texture { COPIED_EMITTER } else { EMITTER };
+                [own, call, COMMON, emitter, STEP, FLIGHT].concat()
             }
             Self::Capture(DepthRead::Multisampled) => {
                 wgsl!("sim/capture_multi", "sim/capture").into()
@@ -118,8 +120,8 @@ impl Shader {
             }
             Self::Resolve(read) => {
                 let splats = match read {
-                    SplatRead::Buffer => wgsl!("render/splats_buffer"),
-                    SplatRead::Texture => wgsl!("render/splats_texture"),
+                    Read::Buffer => wgsl!("render/splats_buffer"),
+                    Read::Texture => wgsl!("render/splats_texture"),
                 };
                 [splats, wgsl!("render/frame", "render/shade", "render/resolve")].concat()
             }

@@ -8,15 +8,15 @@ use crate::effect::{Effect, Emitter, Fuzzy, Source, Trigger};
 
 impl Effect {
     /// Live particles of one instance: exact for halos, and for emitters the mean at full flow.
+    /// An invalid effect has none.
     pub fn particles(&self) -> u64 {
-        (0..self.layers.len()).map(|layer| self.population(layer)).sum::<f64>().round() as u64
+        self.populations().iter().sum::<f64>().round() as u64
     }
 
     /// Scales counts, rates and stated capacities, so that [`Self::particles`] is `total`.
     /// Sub-emitters follow their parents. If all layers are empty, the halos share equally.
     pub fn scale_particles(&mut self, total: u32) {
-        let mut shares: Vec<f64> =
-            (0..self.layers.len()).map(|layer| self.population(layer)).collect();
+        let mut shares = self.populations();
         if shares.iter().all(|share| *share == 0.0) {
             shares = self.layers.iter().map(|layer| layer.emitter().map_or(1.0, |_| 0.0)).collect();
         }
@@ -34,6 +34,13 @@ impl Effect {
                 }
             }
         }
+    }
+
+    fn populations(&self) -> Vec<f64> {
+        let valid = self.check_parameters().is_ok();
+        (0..self.layers.len())
+            .map(|layer| if valid { self.population(layer) } else { 0.0 })
+            .collect()
     }
 
     fn population(&self, layer: usize) -> f64 {

@@ -8,7 +8,6 @@ mod route;
 mod schedule;
 mod splat_buffer;
 mod target;
-mod tuning;
 
 #[cfg(feature = "headless")]
 pub(crate) use camera::look_at;
@@ -17,7 +16,6 @@ pub use footprint::Projector;
 pub use renderer::{Renderer, ViewStats, pipelines_for, resolve_pipelines};
 pub use route::{Drawing, Item};
 pub use target::{Backdrop, Depth, DepthDirection, Target};
-pub use tuning::Tuning;
 #[cfg(test)]
 pub use {
     frame::{Frame, MARKS_BYTES, SPRITE_BYTES},

@@ -3,7 +3,7 @@
 use glam::UVec2;
 
 use super::{
-    Backdrop, Drawing, Item, Projector, Target, Tuning, Viewport,
+    Backdrop, Drawing, Item, Projector, Target, Viewport,
     frame::{DRAW_BYTES, Frame, MARKS_BYTES, SPRITE_BYTES},
     route::{Route, Splatting},
     schedule::Schedule,
@@ -13,7 +13,7 @@ use crate::{
     effect::Blend,
     gpu::{
         Binding, BlockList, CachedGroup, DepthRead, DeviceError, Draw, GrowingBuffer, Kernel,
-        Layout, Pipeline, Pipelines, Planes, Splats, Uploader,
+        Layout, Pipeline, Pipelines, Planes, Splats, Tuning, Uploader,
     },
     plan::Variant,
     sim::{Ledger, WorkList, chunk_slots},

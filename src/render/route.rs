@@ -2,11 +2,14 @@
 
 use glam::Mat3;
 
-use super::{
-    Tuning,
-    footprint::{Footprint, Rect},
+use super::footprint::{Footprint, Rect};
+use crate::{
+    effect::Blend,
+    gpu::{Splats, Tuning},
+    plan::Hues,
+    sim::Run,
+    timeline::Pose,
 };
-use crate::{effect::Blend, gpu::Splats, plan::Hues, sim::Run, timeline::Pose};
 
 /// Particles up to this many pixels wide are splatted. Past it, a particle's atomic adds cost more
 /// than its triangles.

@@ -97,7 +97,7 @@ impl Schedule {
             let placement = Placement {
                 transform: footprint.transform,
                 size_scale: footprint.size_scale,
-                first_output: 0,
+                base: 0,
             };
             let batch = work.push_pose(&item.run, &item.pose, placement);
             self.jobs.resize_with(batch + 1, || Job {

@@ -4,8 +4,7 @@ use wgpu::BufferUsages;
 
 use super::{Backdrop, route::Splatting};
 use crate::gpu::{
-    Binding, CachedGroup, DepthRead, DeviceError, GrowingBuffer, Layout, Layouts, LookupTable,
-    SplatRead,
+    Binding, CachedGroup, DepthRead, DeviceError, GrowingBuffer, Layout, Layouts, LookupTable, Read,
 };
 
 /// `ROW_WORDS` in `render/splats_texture.wgsl`.
@@ -14,7 +13,7 @@ pub const ROW_WORDS: u32 = 4096;
 #[derive(Debug)]
 pub struct SplatBuffer {
     words: GrowingBuffer,
-    /// What the draw reads instead, for [`SplatRead::Texture`].
+    /// What the draw reads instead, for [`Read::Texture`].
     copy: Option<LookupTable>,
     with_depth: CachedGroup,
     without_depth: CachedGroup,
@@ -22,7 +21,7 @@ pub struct SplatBuffer {
 }
 
 impl SplatBuffer {
-    pub fn new(device: &wgpu::Device, read: SplatRead) -> Result<Self, DeviceError> {
+    pub fn new(device: &wgpu::Device, read: Read) -> Result<Self, DeviceError> {
         let copy =
             || LookupTable::new(device, "splat copy", wgpu::TextureFormat::R32Uint, ROW_WORDS);
         Ok(Self {
@@ -31,7 +30,7 @@ impl SplatBuffer {
                 "splats",
                 BufferUsages::STORAGE | BufferUsages::COPY_SRC,
             )?,
-            copy: (read == SplatRead::Texture).then(copy).transpose()?,
+            copy: (read == Read::Texture).then(copy).transpose()?,
             with_depth: CachedGroup::default(),
             without_depth: CachedGroup::default(),
             for_draw: CachedGroup::default(),
@@ -94,6 +93,6 @@ impl SplatBuffer {
             ));
         };
         copy.copy_from(&layouts.device, encoder, self.words.slice(..splatting.bytes()))?;
-        Ok(self.for_draw.get(layouts, Layout::DrawTable, &[Binding::Table(copy.view())]))
+        Ok(self.for_draw.get(layouts, Layout::Table, &[Binding::Table(copy.view())]))
     }
 }

@@ -6,9 +6,9 @@ use std::{
 use super::SceneError;
 use crate::{
     effect::Effect,
-    gpu::{DeviceError, Pipeline, Pipelines},
+    gpu::{DeviceError, Pipeline, Pipelines, Tuning},
     plan::{Plan, Variant},
-    render::{Target, Tuning, pipelines_for, resolve_pipelines},
+    render::{Target, pipelines_for, resolve_pipelines},
     sim::kernels_of,
 };
 
@@ -25,9 +25,9 @@ struct Shared {
 }
 
 impl Compiler {
-    pub(super) fn new(device: &wgpu::Device, adapter: wgpu::DeviceType) -> Self {
+    pub(super) fn new(device: &wgpu::Device, tuning: Tuning) -> Self {
         Self(Arc::new(Shared {
-            pipelines: Pipelines::new(device, adapter),
+            pipelines: Pipelines::new(device, tuning),
             known: Mutex::default(),
         }))
     }
@@ -67,11 +67,13 @@ impl Compiler {
             .compile(plan.layers.iter().flat_map(kernels_of).map(Pipeline::Kernel).chain(draws))
     }
 
-    pub(super) fn add_target(&self, target: Target, tuning: Tuning) -> Result<(), DeviceError> {
+    pub(super) fn add_target(&self, target: Target) -> Result<(), DeviceError> {
         let (is_new, variants) =
             self.note(|(variants, targets)| (targets.insert(target), variants.clone()));
         let draws = variants.into_iter().flat_map(|variant| pipelines_for(variant, target));
-        let compiled = self.pipelines().compile(draws.chain(resolve_pipelines(target, tuning)));
+        let compiled = self
+            .pipelines()
+            .compile(draws.chain(resolve_pipelines(target, self.pipelines().tuning)));
         if compiled.is_err() && is_new {
             // A target that the device refuses must not fail every later load.
             self.note(|(_, targets)| targets.remove(&target));

@@ -13,13 +13,15 @@ pub enum SceneError {
     /// The particles would not fit the scene's memory budget.
     #[error(
         "particle state would take {needed} bytes, over the scene's budget of {budget}; \
-         use fewer particles, or raise Settings::memory_budget"
+         give layer {layer:?} fewer particles, or raise Settings::memory_budget"
     )]
     OverBudget {
         /// Bytes for all instances, with this call's.
         needed: u64,
         /// The budget.
         budget: u64,
+        /// The name of the layer that asks for most.
+        layer: String,
     },
     /// The effect was unloaded, or belongs to another scene.
     #[error("the effect was unloaded, or belongs to another scene; load it in this one")]

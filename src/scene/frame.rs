@@ -46,7 +46,7 @@ impl Frame<'_> {
                         stepped = true;
                     }
                 }
-                self.ticker.end_round(self.pipelines, self.encoder, layer)?;
+                self.ticker.end_round(self.pipelines, self.encoder, (layer, &pools[index]))?;
             }
             for instance in instances.iter_mut() {
                 let (holding, slots) =
@@ -96,7 +96,11 @@ impl Frame<'_> {
                         )?;
                     }
                 }
-                self.ticker.end_round(self.pipelines, self.encoder, &plan.layers[layer])?;
+                self.ticker.end_round(
+                    self.pipelines,
+                    self.encoder,
+                    (&plan.layers[layer], &pools[layer]),
+                )?;
             }
         }
         Ok(())

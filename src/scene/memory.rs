@@ -37,7 +37,14 @@ impl Memory<'_> {
         let added: u64 =
             rooms.iter().map(|each| bytes(each).saturating_sub(holdings[each.0].bytes)).sum();
         if added > 0 && *self.held + added > self.budget {
-            return Err(SceneError::OverBudget { needed: *self.held + added, budget: self.budget });
+            let largest =
+                rooms.iter().max_by_key(|each| bytes(each)).map_or(0, |(layer, _)| *layer);
+            let layer = plan.effect.layers[largest].name.clone();
+            return Err(SceneError::OverBudget {
+                needed: *self.held + added,
+                budget: self.budget,
+                layer,
+            });
         }
         let mut entered = Vec::new();
         let reserved = rooms.iter().try_for_each(|each @ &(layer, room)| {

@@ -23,7 +23,7 @@ pub use view::{Subset, View};
 
 use crate::{
     effect::Effect,
-    gpu::check_limits,
+    gpu::{Tuning, check_limits},
     plan::Plan,
     sim::{Pool, Ticker},
     timeline::{Control, Plays, Spawn, Time, World, check_offset},
@@ -94,20 +94,16 @@ impl Scene {
     /// # Errors
     /// The device has no compute shaders, or its limits are too low.
     pub fn new(device: &wgpu::Device) -> Result<Self, SceneError> {
-        Self::shaped_for(device, device.adapter_info().device_type)
+        Self::tuned(device, Tuning::of(device))
     }
 
-    /// With the kernels and draws that suit this kind of adapter, whatever the device's own is.
-    pub(crate) fn shaped_for(
-        device: &wgpu::Device,
-        adapter: wgpu::DeviceType,
-    ) -> Result<Self, SceneError> {
+    pub(crate) fn tuned(device: &wgpu::Device, tuning: Tuning) -> Result<Self, SceneError> {
         static SCENES: AtomicU64 = AtomicU64::new(0);
         check_limits(&device.limits())?;
         Ok(Self {
             settings: Settings::default(),
             id: SCENES.fetch_add(1, Ordering::Relaxed),
-            compiler: Compiler::new(device, adapter),
+            compiler: Compiler::new(device, tuning),
             ticker: Ticker::new(device)?,
             effects: SlotMap::default(),
             world: World::default(),
@@ -311,7 +307,7 @@ impl Scene {
         Ok(self.instance(instance)?.playback.time().seconds())
     }
 
-    /// Bytes of the scene's buffers. Each view's are apart, in [`View::gpu_bytes`].
+    /// Bytes of the scene's buffers, without staging. Each view's are apart, in [`View::gpu_bytes`].
     pub fn gpu_bytes(&self) -> u64 {
         let pools = self.effects.values().flat_map(|loaded| &loaded.pools);
         pools.map(Pool::gpu_bytes).sum::<u64>() + self.ticker.gpu_bytes()

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{BackdropError, Compiler, EffectKey, Scene, SceneError};
 use crate::render::{
-    Backdrop, Camera, DepthDirection, Drawing, Item, Projector, Renderer, Target, Tuning, ViewStats,
+    Backdrop, Camera, DepthDirection, Drawing, Item, Projector, Renderer, Target, ViewStats,
 };
 
 /// What one camera needs to draw a scene into one kind of pass. Make one with [`Scene::view`].
@@ -61,8 +61,8 @@ impl Scene {
     /// # Errors
     /// The device cannot blend into the target, or lacks its sample count.
     pub fn view(&self, target: Target) -> Result<View, SceneError> {
-        let tuning = Tuning::of(self.compiler.pipelines().adapter);
-        self.compiler.add_target(target, tuning)?;
+        let tuning = self.compiler.pipelines().tuning;
+        self.compiler.add_target(target)?;
         let renderer = Renderer::new(self.compiler.pipelines().device(), target, tuning)?;
         Ok(View {
             drawing: Drawing::default(),

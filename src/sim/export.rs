@@ -76,7 +76,7 @@ impl Export {
         let placement = Placement {
             transform: pose.transform.into(),
             size_scale: pose.size_scale,
-            first_output: slots.start,
+            base: slots.start,
         };
         let Some(last_batch) = runs.map(|run| self.work.push_pose(&run, pose, placement)).last()
         else {

@@ -8,6 +8,7 @@ mod pool;
 mod readback;
 mod table;
 mod ticker;
+mod window;
 mod work;
 
 pub use capture::DepthCapture;
@@ -21,5 +22,6 @@ pub use work::{Placement, WorkList};
 pub use {
     capture::CaptureBlock,
     table::ROW_TEXELS,
+    window::STATE_ROW_TEXELS,
     work::{BATCH_SPANS, Batch, Span},
 };

@@ -17,7 +17,7 @@ pub fn chunk_slots(device: &wgpu::Device) -> u32 {
 
 #[derive(Debug)]
 pub struct Pool {
-    slot_bytes: u64,
+    pub slot_bytes: u64,
     chunk_slots: u32,
     addresses: RangeAllocator<u64>,
     chunks: Vec<Option<Chunk>>,
@@ -154,7 +154,6 @@ impl Pool {
     }
 
     /// The buffer that holds a run's state, and where in it.
-    #[cfg(feature = "headless")]
     pub fn bytes_of(&self, run: &Run) -> (&wgpu::Buffer, Range<u64>) {
         let chunk = self.chunks[run.chunk].as_ref().expect("a run lies in a chunk");
         let start = u64::from(run.first_slot) * self.slot_bytes;

@@ -1,12 +1,14 @@
 //! Turns the steps of many instances into few dispatches.
 
 use super::{
-    DepthCapture, Entries, Ledger, Pool, Readback, Run, Slots, WorkList, chunk_slots, pack::Packer,
+    DepthCapture, Entries, Ledger, Pool, Readback, Run, Slots, WorkList, chunk_slots,
+    pack::Packer,
+    window::{StateCopy, Window},
 };
 use crate::{
     gpu::{
         Binding, CachedGroup, DepthRead, DeviceError, GrowingBuffer, Kernel, Layout, Pipelines,
-        Uploader,
+        Read, Uploader,
     },
     plan::{EmitterPlan, Features, LayerPlan, SourceBlock},
     timeline::{EmitterTimeline, HaloStep},
@@ -64,8 +66,9 @@ pub struct Ticker {
     most_births: u32,
     work: WorkList,
     uploader: Uploader,
-    /// The kernel of each batch in `work`.
-    kernels: Vec<Kernel>,
+    /// The kernel of each batch in `work`, and what to copy for it first.
+    batches: Vec<(Kernel, Option<Window>)>,
+    state_copy: StateCopy,
     /// For each stage.
     round: [Vec<(Run, SourceBlock)>; STAGES.len()],
     parameters: Vec<u8>,
@@ -83,7 +86,8 @@ impl Ticker {
             most_births: chunk_slots(device),
             work: WorkList::new(device)?,
             uploader: Uploader::new(device),
-            kernels: Vec::new(),
+            batches: Vec::new(),
+            state_copy: StateCopy::new(device)?,
             round: Default::default(),
             parameters: Vec::new(),
             parameter_buffer: GrowingBuffer::storage(device, "motion parameters")?,
@@ -162,21 +166,55 @@ impl Ticker {
         &mut self,
         pipelines: &Pipelines,
         encoder: &mut wgpu::CommandEncoder,
-        layer: &LayerPlan,
+        (layer, pool): (&LayerPlan, &Pool),
     ) -> Result<(), DeviceError> {
         for (runs, stage) in self.round.iter_mut().zip(STAGES) {
             let Some(kernel) = kernel_of(layer, stage).filter(|_| !runs.is_empty()) else {
                 continue;
             };
-            if !runs.is_sorted_by_key(|(run, _)| run.chunk) {
-                runs.sort_unstable_by_key(|(run, _)| run.chunk);
+            runs.sort_unstable_by_key(|(run, _)| (run.chunk, run.first_slot));
+            if matches!(kernel, Kernel::Fly(..)) && pipelines.tuning.state_read == Read::Texture {
+                let pieces = runs.drain(..).flat_map(|(run, source)| {
+                    Window::pieces(pool, run).map(move |run| (run, source))
+                });
+                Self::push_through_windows(
+                    &mut self.work,
+                    &mut self.batches,
+                    &kernel,
+                    pool,
+                    pieces,
+                );
+            } else if let Some(last) =
+                runs.drain(..).map(|(run, source)| self.work.push_step(&run, source, 0)).last()
+            {
+                self.batches.resize_with(last + 1, || (kernel.clone(), None));
             }
-            let last_batch =
-                runs.drain(..).map(|(run, source)| self.work.push_step(&run, source)).last();
-            self.kernels.resize(last_batch.map_or(self.kernels.len(), |batch| batch + 1), kernel);
             self.work.end_batch();
         }
         if self.work.spans() < SPANS_PER_PASS { Ok(()) } else { self.flush(pipelines, encoder) }
+    }
+
+    /// Batches that follow one with a window, and have none, read the same copy.
+    fn push_through_windows(
+        work: &mut WorkList,
+        batches: &mut Vec<(Kernel, Option<Window>)>,
+        kernel: &Kernel,
+        pool: &Pool,
+        runs: impl Iterator<Item = (Run, SourceBlock)>,
+    ) {
+        let mut opener = batches.len();
+        for (run, source) in runs {
+            let open = batches.get_mut(opener).and_then(|(_, window)| window.as_mut());
+            let base = open
+                .and_then(|window| window.extend(pool, &run).then_some(window.first_slot))
+                .unwrap_or_else(|| {
+                    work.end_batch();
+                    opener = batches.len();
+                    batches.push((kernel.clone(), Some(Window::of(pool, &run))));
+                    run.first_slot
+                });
+            batches.resize_with(work.push_step(&run, source, base) + 1, || (kernel.clone(), None));
+        }
     }
 
     /// Records every closed round.
@@ -186,13 +224,13 @@ impl Ticker {
         encoder: &mut wgpu::CommandEncoder,
     ) -> Result<(), DeviceError> {
         self.ledger.settle(encoder);
-        if self.kernels.is_empty() {
+        if self.batches.is_empty() {
             return Ok(());
         }
         let recorded = self.record(pipelines, encoder);
         self.uploader.finish(encoder);
         self.work.clear();
-        self.kernels.clear();
+        self.batches.clear();
         self.parameters.clear();
         recorded
     }
@@ -228,13 +266,26 @@ impl Ticker {
 
         let descriptor =
             wgpu::ComputePassDescriptor { label: Some("halofx update"), timestamp_writes: None };
-        let mut pass = encoder.begin_compute_pass(&descriptor);
-        for (batch, kernel) in self.kernels.iter().enumerate() {
-            pass.set_pipeline(&pipelines.kernel(kernel)?);
-            if !matches!(kernel, Kernel::Tick(_)) {
-                pass.set_bind_group(2, shared, &[]);
+        let mut index = 0;
+        // A copy cannot be recorded within a pass.
+        for batches in self.batches.chunk_by(|_, (_, window)| window.is_none()) {
+            let copy = batches[0]
+                .1
+                .as_ref()
+                .map(|window| self.state_copy.fill(&pipelines.layouts, encoder, window))
+                .transpose()?;
+            let mut pass = encoder.begin_compute_pass(&descriptor);
+            for (kernel, _) in batches {
+                pass.set_pipeline(&pipelines.kernel(kernel)?);
+                if !matches!(kernel, Kernel::Tick(_)) {
+                    pass.set_bind_group(2, shared, &[]);
+                }
+                if let (Kernel::Fly(..), Some(copy)) = (kernel, copy) {
+                    pass.set_bind_group(3, copy, &[]);
+                }
+                self.work.dispatch(&pipelines.layouts, &self.ledger, &mut pass, index);
+                index += 1;
             }
-            self.work.dispatch(&pipelines.layouts, &self.ledger, &mut pass, batch);
         }
         Ok(())
     }

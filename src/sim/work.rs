@@ -28,7 +28,7 @@ pub struct Batch {
 pub struct Span {
     pub transform: Mat4,
     pub size_scale: Vec2,
-    pub first_output: u32,
+    pub base: u32,
     pub count: u32,
     pub first_slot: u32,
     pub first_id: u32,
@@ -45,7 +45,7 @@ pub struct Span {
 pub struct Placement {
     pub transform: Mat4,
     pub size_scale: Vec2,
-    pub first_output: u32,
+    pub base: u32,
 }
 
 #[derive(Debug)]
@@ -117,8 +117,8 @@ impl WorkList {
     }
 
     /// Adds a run to be advanced, and returns the index of the batch that it joined.
-    pub fn push_step(&mut self, run: &Run, source: SourceBlock) -> usize {
-        self.push(run, source, Placement::default(), Vec4::ONE)
+    pub fn push_step(&mut self, run: &Run, source: SourceBlock, base: u32) -> usize {
+        self.push(run, source, Placement { base, ..Placement::default() }, Vec4::ONE)
     }
 
     /// Adds a run to be drawn or inspected, and returns the index of the batch that it joined.
@@ -161,7 +161,7 @@ impl WorkList {
         self.spans.push(Span {
             transform: placement.transform,
             size_scale: placement.size_scale,
-            first_output: placement.first_output,
+            base: placement.base,
             count: run.count,
             first_slot: run.first_slot,
             first_id: run.first_id,

@@ -180,7 +180,7 @@ impl Emission {
             let fixed =
                 f64::from(self.draw(rate, second, 0, Purpose::Rate)) * factor * (1u64 << 32) as f64;
             let (fixed, wanting) = (fixed as u128, BIRTH - self.owed);
-            let owed = self.owed + fixed * (to - from) as u128;
+            let owed = fixed.saturating_mul((to - from) as u128).saturating_add(self.owed);
             self.owed = owed % BIRTH;
             if owed >= BIRTH {
                 let [fraction, spacing] = [wanting, BIRTH].map(|part| part as f64 / fixed as f64);

@@ -166,9 +166,6 @@ fn a_layer_grows_for_the_hosts_bursts_and_for_edits_and_loses_nothing() {
         "rate = 60\nlifetime = 3\nvelocity = {{ speed = 1, angle = 180 }}{}from = {{ layer = 'a', on = 'birth', count = 2 }}\nlifetime = 3",
         layer("b")
     )));
-    // A neighbour's slots keep each growth from being in one piece.
-    let neighbour = twins.host.scene.effect(twins.instance).unwrap().clone();
-    twins.host.start(&neighbour, Spawn::default());
     for count in [500, 3000, 20_000] {
         twins.control(Control::Burst { count, layer: None });
         twins.update(0.5);
@@ -177,6 +174,27 @@ fn a_layer_grows_for_the_hosts_bursts_and_for_edits_and_loses_nothing() {
     twins.update(1.0);
     assert_eq!(twins.particles().len(), 3 * (90 + 23_500 + 30_000));
     assert_eq!(twins.host.report(twins.instance).dropped(), 0);
+}
+
+#[test]
+fn a_layer_in_several_pieces_and_chunks_is_the_same_layer() {
+    let limits =
+        halofx::wgpu::Limits { max_storage_buffer_binding_size: 1 << 20, ..Default::default() };
+    let mut host = Host::on(halofx::headless::Gpu::with(limits, Default::default()).unwrap());
+    let effect = emitter(
+        "rate = 20_000\nlifetime = { min = 0.1, max = 1.5 }\nvelocity = { speed = 1, angle = 180 }",
+    );
+    let (loaded, instance) = host.start(&effect, Spawn::default());
+    let mut twins =
+        Twins { host, instance, reference: Reference::new(&effect, Spawn::default()).unwrap() };
+    for amount in [1.0, 2.0, 5.0, 1.0] {
+        // A neighbour's slots keep each growth from being in one piece.
+        twins.host.scene.spawn(loaded, Spawn { amount: 0.01, ..Spawn::default() }).unwrap();
+        twins.control(Control::Amount(amount));
+        twins.update(1.6);
+        assert_near(twins.particles().len() as f64 / f64::from(amount), 16_000.0, 300.0);
+    }
+    assert_eq!(twins.host.report(instance).dropped(), 0);
 }
 
 #[test]

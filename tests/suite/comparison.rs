@@ -89,3 +89,37 @@ fn the_first_tick_that_differs_is_found_between_checks() {
         );
     }
 }
+
+#[test]
+fn a_fault_in_any_field_of_an_emitter_is_found() {
+    use halofx::{
+        Particle,
+        headless::{Comparison, Field},
+    };
+    let mut twins = Twins::new(&emitter(
+        "rate = 100\nvelocity = { speed = 3, angle = 90 }\n[layer.look]\nspin = 90",
+    ));
+    twins.update(1.5);
+    let particles = twins.particles();
+    type Fault = fn(&mut Vec<Particle>);
+    let faults: [(Field, Fault); 9] = [
+        (Field::Count, |all| _ = all.remove(7)),
+        (Field::Count, |all| all.insert(7, all[7])),
+        (Field::Position, |all| all[7].position.x += 0.002),
+        (Field::Position, |all| all[7].position.x = f32::NAN),
+        (Field::Velocity, |all| all[7].velocity.z += 0.002),
+        (Field::Age, |all| all[7].age += 1e-4),
+        (Field::Size, |all| all[7].size *= 1.001),
+        (Field::Color, |all| all[7].color.w -= 0.001),
+        (Field::Rotation, |all| all[7].rotation += 0.1),
+    ];
+    for (field, fault) in faults {
+        let mut faulty = particles.clone();
+        fault(&mut faulty);
+        let first = Comparison::of(&faulty, &twins.reference, Tolerance::default()).first;
+        assert_eq!(
+            first.map(|first| (first.id, first.error.field)),
+            Some((particles[7].id, field))
+        );
+    }
+}

@@ -72,7 +72,9 @@ fn an_impossible_emitter_is_refused_by_name() {
 fn more_memory_than_the_budget_is_refused_before_any_is_taken() {
     let mut scene = Scene::new(&Gpu::new().unwrap().device).unwrap();
     let (loaded, before) = (scene.load(&emitter("rate = 1e8")).unwrap(), scene.gpu_bytes());
-    assert!(matches!(scene.spawn(loaded, Spawn::default()), Err(SceneError::OverBudget { .. })));
+    assert!(
+        matches!(scene.spawn(loaded, Spawn::default()), Err(SceneError::OverBudget { layer, .. }) if layer == "a")
+    );
     assert_eq!(scene.gpu_bytes(), before);
 }
 

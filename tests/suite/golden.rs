@@ -21,6 +21,12 @@ fn sampler() -> Effect {
     Effect::from_toml(include_str!("../golden/sampler.toml")).unwrap()
 }
 
+fn fountain() -> Effect {
+    let mut effect = Effect::from_toml(include_str!("../../benches/scenes/fountain.toml")).unwrap();
+    effect.scale_particles(5000);
+    effect
+}
+
 fn picture(effect: Effect, drawing: Drawing, seconds: f64) -> Picture {
     let (gpu, stage) = (Gpu::new().unwrap(), Stage::new(effect).unwrap());
     let mut player = Player::new(&gpu, &stage).unwrap();
@@ -41,6 +47,7 @@ fn matches(found: &Picture, wanted: &Picture) -> bool {
 fn pictures_are_as_saved() {
     for (name, effect, drawing) in [
         ("halo-splats", Effect::halo(), Drawing::Splats),
+        ("fountain-splats", fountain(), Drawing::Splats),
         ("sampler-splats", sampler(), Drawing::Splats),
         ("sampler-quads", sampler(), Drawing::Quads),
     ] {

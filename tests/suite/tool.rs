@@ -52,6 +52,41 @@ impl Folder {
     }
 }
 
+#[test]
+fn every_command_takes_an_emitter() {
+    let folder = Folder::new();
+    let sparks = "from = { layer = 'a', count = 5 }\ngravity = [0, -9, 0]\ncolliders = [{ plane = { point = [0, -1, 0] } }]";
+    folder.write(
+        "spray.toml",
+        &emitter_file(&format!(
+            "rate = 50\nvelocity = {{ speed = 2, angle = 40 }}{}{sparks}",
+            layer("b")
+        )),
+    );
+    assert_eq!(folder.json("check spray.toml --json")["particles"], 300);
+    assert_eq!(folder.json("compare spray.toml --json --time 3 --fps 25")["agrees"], true);
+    assert_eq!(
+        folder
+            .json("bench spray.toml --json --frames 2 --particles 7200 --instances 4 --size 64x64")
+            ["particles"],
+        7200
+    );
+    for options in ["--fps 7", "--backend cpu"] {
+        let dump = folder.run(&format!("dump spray.toml --time 3 {options}"));
+        let ids = |layer: &str| {
+            dump.lines()
+                .filter_map(|row| row.strip_prefix(layer)?.split(',').next()?.parse().ok())
+                .collect::<Vec<u32>>()
+        };
+        assert!(ids("a,").into_iter().eq(100..150) && ids("b,").into_iter().eq(250..500));
+    }
+    // It is framed: lit, and clear of the edges.
+    let picture = folder.picture("spray.toml --size 160x90");
+    assert!(
+        picture.total_light().x > 20.0 && (0..160).all(|x| picture.pixel(x, 0).unwrap().x == 0.0)
+    );
+}
+
 #[track_caller]
 fn succeeded(output: Output) -> String {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

@@ -19,8 +19,9 @@ struct Span {
     transform: mat4x4f,
     // A particle's width is size * (x / w + y), with w from the transform.
     size_scale: vec2f,
-    // Inspecting: the id that comes first in the output.
-    first_output: u32,
+    // Inspecting: the id that comes first in the output. Flying: the slot that comes first in what
+    // is read.
+    base: u32,
     count: u32,
     first_slot: u32,
     first_id: u32,

@@ -91,11 +91,12 @@ fn nth_free_slot(tally: u32, rank: u32) -> u32 {
 // A volley is a texel: the rank of its first birth, that birth's age, the time between births, and
 // its place.
 fn from_volleys(step: Step, rank: u32) -> Cradle {
-    var volley = words_at(step.volleys.x);
-    for (var index = 1u; index < step.volleys.y; index++) {
-        let later = words_at(step.volleys.x + index);
-        volley = select(volley, later, later.x <= rank);
+    var texel = step.volleys.x;
+    for (var candidates = step.volleys.y; candidates > 1; candidates -= candidates >> 1) {
+        let middle = texel + (candidates >> 1);
+        texel = select(texel, middle, words_at(middle).x <= rank);
     }
+    let volley = words_at(texel);
     let fine = volley.y - (rank - volley.x) * volley.z;
     var cradle: Cradle;
     cradle.age = fine >> FINE_BITS;

@@ -163,12 +163,13 @@ fn fly(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lan
     }
     workgroupBarrier();
 
+    let first_read = work.first_slot - spans[work.span].base;
     var census: Census;
     census.low = vec3f(FAR);
     census.high = vec3f(-FAR);
     for (var i = lane; i < in_use; i += LANES) {
         let index = work.first_id + i;
-        var mote = load_mote(work.first_slot + i);
+        var mote = load_mote(first_read + i);
         mote.status = select(FREE, mote.status, (index < step.valid) & is_live(mote));
         let held = mote.status != FREE;
         mote = advance(source, step, mote, index);

@@ -18,6 +18,6 @@ fn inspect(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
     let span = spans[work.span];
     for (var i = lane; i < work.count; i += LANES) {
         let local = particle(source, work.first_slot + i, work.first_id + i);
-        inspected[work.first_id + i - span.first_output] = in_world(local, span);
+        inspected[work.first_id + i - span.base] = in_world(local, span);
     }
 }

@@ -34,8 +34,8 @@ fn places_of(slot: u32) -> vec4u {
 
 fn load_mote(slot: u32) -> Mote {
     let at = places_of(slot);
-    let first = state[at.x];
-    let second = state[at.x + 1];
+    let first = read_state(at.x);
+    let second = read_state(at.x + 1);
     var mote: Mote;
     mote.position = bitcast<vec3f>(first.xyz);
     mote.id = first.w;
@@ -44,16 +44,16 @@ fn load_mote(slot: u32) -> Mote {
     mote.birth = second.w >> 2;
     mote.tint = vec3f(1.0);
     if has(TINTED) {
-        mote.tint = bitcast<vec3f>(state[at.y].xyz);
+        mote.tint = bitcast<vec3f>(read_state(at.y).xyz);
     }
     if has(METERED) {
-        let meters = state[at.z];
+        let meters = read_state(at.z);
         mote.turned = meters.x;
         mote.spin = bitcast<f32>(meters.y);
         mote.travelled = bitcast<f32>(meters.z);
     }
     if has(COLLIDES) {
-        let path = bitcast<vec4f>(state[at.w]);
+        let path = bitcast<vec4f>(read_state(at.w));
         mote.previous = path.xyz;
         mote.until = path.w;
     }

@@ -68,8 +68,11 @@ impl Staging {
         if needed > budget {
             let (file, needed, budget) =
                 (self.effect.display(), output::bytes(needed), output::bytes(budget));
+            let layers = stage.effect().layers.iter().zip(stage.needs());
+            let largest =
+                layers.max_by_key(|(_, (_, bytes))| *bytes).map_or("", |(layer, _)| &layer.name);
             return Err(Failure::Input(format!(
-                "{file}: its particles need {needed}, and the tool allows {budget}; lower `count`, --particles or --instances"
+                "{file}: its particles need {needed}, and the tool allows {budget}; lower `count`, `rate` or `lifetime` in layer {largest:?}, or --particles or --instances"
             )));
         }
         Ok(stage)
