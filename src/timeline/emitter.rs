@@ -254,7 +254,10 @@ impl EmitterTimeline {
         let own =
             self.plan.colliders.iter().map(|collider| PlacedCollider::new(collider, from_effect));
         self.step.colliders.clear();
-        self.step.colliders.extend(own.chain(worlds).chain(depth).flatten());
+        own.chain(worlds)
+            .chain(depth)
+            .flatten()
+            .for_each(|each| each.add_to(&mut self.step.colliders));
     }
 
     /// The layer `ahead` ticks after its last, for an instance placed by `transform`.

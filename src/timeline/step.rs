@@ -2,13 +2,13 @@
 
 use std::{f64::consts::TAU, sync::Arc};
 
-use glam::{Affine3A, DVec2, DVec3, Vec3};
+use glam::{Affine3A, DVec2, DVec3, Vec3, Vec3A};
 
 use super::Time;
 use crate::{
-    effect::{Attractor, ForceKind, Trigger, Vortex},
+    effect::{Attractor, ForceKind, Keep, Trigger, Vortex},
     plan::{
-        AGE_UNITS_PER_SECOND, ColliderPlan, Curves, EmitterBlock, ForcePlan, Modulation,
+        AGE_UNITS_PER_SECOND, ColliderPlan, Curves, EmitterBlock, ForcePlan, Modulation, SolidKind,
         largest_scale,
     },
 };
@@ -200,6 +200,24 @@ impl PlacedCollider {
             Vec3::from(end.translation - start.translation) * crate::plan::TICKS_PER_SECOND as f32;
         let to_own = inverse(end)?;
         Some(Self { plan: plan.clone(), to_own, scale: largest_scale(to_own).recip(), velocity })
+    }
+
+    /// Adds it to a list. A box that keeps particles in goes as its six walls, so that a particle
+    /// can rest against several at once.
+    pub fn add_to(self, list: &mut Vec<Self>) {
+        let plan = &self.plan;
+        if plan.kind != SolidKind::RoundedBox || plan.keep == Keep::Out || plan.rounding > 0.0 {
+            return list.push(self);
+        }
+        let walls = (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]).map(|(axis, side)| {
+            // A plane reads only y, which is the distance from the wall.
+            let mut wall_from_box =
+                Affine3A { translation: Vec3A::Y * plan.half_size[axis], ..Affine3A::ZERO };
+            wall_from_box.matrix3.col_mut(axis).y = -side;
+            let plan = ColliderPlan { kind: SolidKind::Plane, keep: Keep::Out, ..plan.clone() };
+            Self { plan, to_own: wall_from_box * self.to_own, ..self }
+        });
+        list.extend(walls);
     }
 }
 
