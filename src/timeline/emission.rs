@@ -95,7 +95,7 @@ impl Emission {
         self.fired.resize(terms.plan.emitter.bursts.len(), (0, 0));
         loop {
             let end = self.loop_start + terms.duration();
-            self.fire_bursts(terms, until.min(end - 1), give);
+            self.fire_bursts(terms, until, give);
             let flow =
                 self.clock.max(self.loop_start)..until.min(self.loop_start + terms.flow_end());
             if !flow.is_empty() {

@@ -169,3 +169,15 @@ fn particles_are_drawn_wherever_they_have_got_to() {
     twins.host.render(&mut canvas, 128.0);
     assert_eq!(canvas.view.stats().dispatches, 0);
 }
+
+#[test]
+fn a_particle_is_drawn_at_the_top_of_its_arc_and_after_gravity_turns() {
+    let keys = "bursts = [{ count = 1 }]\nlifetime = 2\nvelocity = [20, 0, 0]\ngravity = [-20, 0, 0]\n[layer.look]\nshape = 'point'";
+    let mut twins = Twins::new(&emitter(keys));
+    let mut canvas = twins.host.canvas(hdr(), 64, Drawing::Splats);
+    for gravity in [Vec3::X * -20.0, Vec3::Z * 40.0] {
+        twins.edit(|effect| emitter_of(effect).gravity = gravity);
+        twins.update(0.9);
+        assert_near(twins.host.render(&mut canvas, 64.0).total_light().x, 1.0, 1e-3);
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use halofx::{Spawn, glam::Vec3};
+use halofx::{Collider, Contact, Solid, Spawn, glam::Vec3};
 
 use crate::support::*;
 
@@ -42,6 +42,21 @@ fn each_birth_and_death_fires_once_where_it_happened() {
             .for_each(|(time, number)| assert_near(time, f64::from(number) / 3000.0, 1e-4));
         assert_eq!(children.iter().any(|child| child.position.y > 1.9), on == "death");
     }
+}
+
+#[test]
+fn there_is_room_when_parents_of_every_age_die_together() {
+    let parent = "rate = 100\nduration = 1\nlifetime = 2\nworld_mask = 1";
+    let mut host = Host::new();
+    let (_, instance) = host.start(
+        &family(parent, "from = { layer = 'a', count = 9 }\nlifetime = 0.1"),
+        Spawn::default(),
+    );
+    host.update(1.5);
+    let flood = Solid::Plane { point: Vec3::Y, normal: Vec3::Y };
+    host.scene.world.add_collider(&Collider { contact: Contact::Die, ..flood.into() }, 1).unwrap();
+    host.update(2.0 * TICK);
+    assert_eq!((host.report(instance).live(), host.report(instance).dropped()), (900, 0));
 }
 
 #[test]
