@@ -122,11 +122,12 @@ fn host(criterion: &mut Criterion) {
         group.bench_function(name, |bench| {
             // Criterion plans by the time returned, and would ask for hours of unmeasured waiting.
             bench.iter_custom(|frames| {
-                let sampled = frames.min(4) as u32;
-                (0..sampled)
-                    .map(|_| recording())
-                    .sum::<Duration>()
-                    .mul_f64(frames as f64 / f64::from(sampled))
+                let (start, mut spent, mut sampled) = (Instant::now(), Duration::ZERO, 0);
+                while sampled < frames && start.elapsed() < Duration::from_millis(200) {
+                    spent += recording();
+                    sampled += 1;
+                }
+                spent.mul_f64(frames as f64 / sampled as f64)
             });
         });
     }

@@ -6,7 +6,7 @@
 //! ```no_run
 //! # fn host(device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder, pass: &mut wgpu::RenderPass,
 //! #     camera: halofx::Camera, dt: f32) -> Result<(), halofx::SceneError> {
-//! use halofx::{Effect, Scene, Spawn, Target};
+//! use halofx::{Effect, Emitter, Layer, Look, Scene, Spawn, Target};
 //!
 //! let mut scene = Scene::new(device)?;
 //! let mut view = scene.view(Target::new(wgpu::TextureFormat::Bgra8UnormSrgb))?;
@@ -20,6 +20,10 @@
 //!
 //! // At any time:
 //! scene.edit(ring, |effect| effect.halos_mut().for_each(|halo| halo.speed = 6.0))?;
+//!
+//! // Fire and forget:
+//! let sparks = scene.load(&Effect::new([Layer::new("sparks", Emitter::default(), Look::default())]))?;
+//! scene.fire(sparks, Spawn::at(halofx::glam::Vec3::Y), Some(200))?;
 //! # Ok(()) }
 //! ```
 //!
@@ -28,7 +32,7 @@
 //!
 //! | Feature | Adds |
 //! | --- | --- |
-//! | `files` (default) | TOML effect files and the built-in effects |
+//! | `files` (default) | TOML effect files, pictures and meshes, and the built-in effects |
 //! | `headless` | The `headless` module: a device, offscreen pictures, readback and comparisons |
 //! | `cli` | The `halofx` tool |
 
