@@ -12,6 +12,10 @@ use crate::{
     reference::{EmitterState, ReferenceLayer},
 };
 
+/// At a kink every nudge moves a result the same way, while rounding, which is about this share of
+/// a nudge, may move it the other.
+const ROUNDING_PER_NUDGE: f32 = 0.01;
+
 /// A layer, as the CPU has it after the same tick from a start that was moved by a rounding error.
 pub struct Nudged {
     particles: Vec<Particle>,
@@ -168,6 +172,7 @@ impl<'a> Expected<'a> {
             let start = Bounds { min: Vec3::MAX, max: Vec3::MIN };
             let (range, value) =
                 (among.iter().fold(start, |range, each| range.with(part(each))), part(found));
+            let range = range.plus(Bounds::about((range.max - range.min) * ROUNDING_PER_NUDGE));
             if value.is_nan() {
                 f64::INFINITY
             } else {
